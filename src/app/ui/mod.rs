@@ -1,0 +1,34 @@
+//! The panels round the picture. They show the deck, and turn clicks into its requests.
+
+mod bars;
+mod help;
+mod param_rows;
+mod side_panel;
+pub mod theme;
+mod viewport;
+mod widgets;
+
+use egui::{CentralPanel, Frame, Margin, Panel, Response, Sense, Ui};
+
+use super::deck::Deck;
+pub use viewport::picture;
+
+const SIDE_PANEL_WIDTH: f32 = 300.0;
+
+/// Lays out the window, and gives the space left for the picture.
+pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
+    // Frames have no fill: the pass clears to their colour, which costs a software adapter far less.
+    let margin = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
+    if deck.shows_panels {
+        Panel::top("tabs").frame(margin(10, 7)).show(ui, |ui| bars::tabs(deck, ui));
+        Panel::bottom("transport").frame(margin(10, 7)).show(ui, |ui| bars::transport(deck, ui));
+        let side = Panel::right("side").resizable(false).exact_size(SIDE_PANEL_WIDTH);
+        side.frame(Frame::NONE).show(ui, |ui| side_panel::show(deck, ui));
+    }
+    let viewport = CentralPanel::no_frame()
+        .show(ui, |ui| ui.allocate_response(ui.available_size(), Sense::drag()))
+        .inner;
+    viewport::interact(deck, ui, &viewport);
+    help::show(deck, ui.ctx());
+    viewport
+}

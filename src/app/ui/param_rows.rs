@@ -1,0 +1,140 @@
+//! A row for each parameter, built from its declaration.
+
+use egui::{
+    Align, Button, ComboBox, DragValue, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui,
+    vec2,
+};
+
+use super::theme::{ACCENT, TEXT};
+use super::widgets::{heading, in_words, row_label};
+use crate::app::deck::{Deck, Request};
+use crate::sims::{Domain, Param, Stage, Value};
+
+const NUMBER_WIDTH: f32 = 58.0;
+const RESET_WIDTH: f32 = 16.0;
+
+pub fn section(deck: &mut Deck, ui: &mut Ui, title: &str, stage: Stage) {
+    let mut params = deck.tab.setup.kind.params.iter().filter(|param| param.stage == stage).peekable();
+    if params.peek().is_some() {
+        heading(ui, title);
+    }
+    for param in params {
+        let tab = &deck.tab;
+        let (value, original) = (tab.setup.params.get(param), tab.original.params.get(param));
+        let changed = ui.push_id(param.name, |ui| {
+            if tab.setup.is_fixed_by_input(param.name) {
+                ui.disable();
+            }
+            ui.horizontal(|ui| row(ui, param, &value, &original)).inner
+        });
+        deck.requests.extend(changed.inner.filter(|new| *new != value).map(|new| Request::Set(param, new)));
+    }
+}
+
+fn row(ui: &mut Ui, param: &Param, value: &Value, original: &Value) -> Option<Value> {
+    let is_changed = value != original;
+    let unit = if param.unit.is_empty() { String::new() } else { format!(", in {}", param.unit) };
+    let restarts = if param.stage == Stage::Start { " A change restarts the run." } else { "" };
+    let help = format!("{}{restarts}\n\n{}: {}{unit}", param.help, param.name, param.allowed());
+    let label =
+        row_label(ui, RichText::new(in_words(param.name)).color(if is_changed { ACCENT } else { TEXT }));
+    let label = label.on_hover_text(&help);
+
+    let width = ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x;
+    let edited = match param.domain {
+        Domain::Real { .. } | Domain::Whole { .. } => number(ui, param, value, &label, width, &help),
+        Domain::Switch { .. } => {
+            let mut on = *value == Value::Switch(true);
+            ui.checkbox(&mut on, "")
+                .labelled_by(label.id)
+                .on_hover_text(&help)
+                .changed()
+                .then_some(Value::Switch(on))
+        }
+        Domain::Choice(choices) => {
+            let mut chosen = None;
+            let menu = ComboBox::from_id_salt("choices")
+                .selected_text(value.to_string())
+                .width(width)
+                .show_ui(ui, |ui| {
+                    for choice in choices {
+                        if ui.selectable_label(value.to_string() == *choice, *choice).clicked() {
+                            chosen = Some(Value::Text((*choice).into()));
+                        }
+                    }
+                });
+            menu.response.labelled_by(label.id).on_hover_text(&help);
+            chosen
+        }
+        Domain::File => typed(ui, &label, value.to_string(), width).map(Value::Text),
+    };
+    let is_reset = is_changed
+        && ui.with_layout(Layout::right_to_left(Align::Center), |ui| reset_button(ui, param, original)).inner;
+    if is_reset { Some(original.clone()) } else { edited }
+}
+
+fn reset_button(ui: &mut Ui, param: &Param, original: &Value) -> bool {
+    let button = ui.add(
+        Button::new(RichText::new("×").size(18.0).color(ACCENT))
+            .frame(false)
+            .min_size(vec2(RESET_WIDTH, 0.0)),
+    );
+    button
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Reset {}", param.name)));
+    button.on_hover_text(format!("Reset to {original}")).clicked()
+}
+
+fn number(
+    ui: &mut Ui,
+    param: &Param,
+    value: &Value,
+    label: &Response,
+    width: f32,
+    help: &str,
+) -> Option<Value> {
+    let (range, [min, max]) = (param.slider_range()?, param.limits()?);
+    let is_whole = matches!(param.domain, Domain::Whole { .. });
+    // A restart on every frame of a drag would be slow, so those values wait here for the release.
+    let held = ui.scope_id().with("held");
+    let before = ui.data(|data| data.get_temp(held)).flatten().or(value.number())?;
+    let mut number = before;
+
+    ui.spacing_mut().slider_width = width - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+    ui.spacing_mut().button_padding.x = 2.0;
+    let slider =
+        Slider::new(&mut number, range.min..=range.max).logarithmic(range.logarithmic).show_value(false);
+    let slider = ui.add(slider.clamping(SliderClamping::Edits)).labelled_by(label.id).on_hover_text(help);
+    let speed =
+        if range.logarithmic { before.max(range.min) / 50.0 } else { (range.max - range.min) / 200.0 };
+    let field = DragValue::new(&mut number).range(min..=max).speed(speed).update_while_editing(false);
+    let field =
+        field.custom_formatter(move |number, _| brief(if is_whole { number.round() } else { number }));
+    let field = ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), field);
+
+    let is_held = param.stage == Stage::Start && (slider.is_pointer_button_down_on() || field.dragged());
+    ui.data_mut(|data| data.insert_temp(held, is_held.then_some(number)));
+    (!is_held).then_some(if is_whole { Value::Whole(number.round() as i64) } else { Value::Real(number) })
+}
+
+/// The shortest form that fits the field.
+fn brief(number: f64) -> String {
+    let forms = [format!("{number}"), format!("{number:.4}"), format!("{number:.1}")];
+    let is_faithful =
+        |form: &String| form.parse().is_ok_and(|shown: f64| (shown - number).abs() <= 0.02 * number.abs());
+    forms
+        .into_iter()
+        .find(|form| form.len() <= 7 && is_faithful(form))
+        .unwrap_or_else(|| format!("{number:.1e}"))
+}
+
+/// A text field that gives its text when editing ends with a change.
+pub fn typed(ui: &mut Ui, label: &Response, current: String, width: f32) -> Option<String> {
+    let draft = label.id.with("draft");
+    let mut text = ui.data(|data| data.get_temp(draft)).flatten().unwrap_or_else(|| current.clone());
+    let field = TextEdit::singleline(&mut text).hint_text("none").align(egui::Align2::LEFT_CENTER);
+    let field = ui.add_sized(vec2(width, ui.spacing().interact_size.y), field).labelled_by(label.id);
+    let is_editing = field.has_focus();
+    ui.data_mut(|data| data.insert_temp(draft, is_editing.then(|| text.clone())));
+    let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (field.lost_focus() && !is_cancelled && text != current).then_some(text)
+}

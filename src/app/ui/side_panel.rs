@@ -1,0 +1,126 @@
+//! The panel beside the picture: the scene, tools, parameters and stats.
+
+use egui::{Align, Atom, Button, ComboBox, Frame, Layout, Margin, RichText, ScrollArea, Slider, Ui, vec2};
+
+use super::param_rows::{self, typed};
+use super::theme::MUTED;
+use super::widgets::{heading, in_words, paint_swatch, readable, row_label, swatch};
+use crate::app::deck::{Deck, Request};
+use crate::sims::Stage;
+
+pub fn show(deck: &mut Deck, ui: &mut Ui) {
+    let margin = Frame::NONE.inner_margin(Margin { left: 12, right: 14, top: 8, bottom: 10 });
+    egui::Panel::bottom("stats").frame(margin).show(ui, |ui| stats(deck, ui));
+    ScrollArea::vertical().id_salt(deck.index()).auto_shrink(false).show(ui, |ui| {
+        margin.show(ui, |ui| {
+            scene(deck, ui);
+            tools(deck, ui);
+            param_rows::section(deck, ui, "Live", Stage::Live);
+            param_rows::section(deck, ui, "View", Stage::View);
+            param_rows::section(deck, ui, "Start", Stage::Start);
+            seed(deck, ui);
+            notes(deck, ui);
+        })
+    });
+}
+
+fn scene(deck: &mut Deck, ui: &mut Ui) {
+    let setup = &deck.tab.setup;
+    if setup.kind.scenes.len() > 1 {
+        ui.horizontal(|ui| {
+            let label = row_label(ui, "Scene");
+            let menu = ComboBox::from_id_salt("scene")
+                .selected_text(&setup.name)
+                .width(ui.available_width())
+                .truncate();
+            let menu = menu.height(480.0).show_ui(ui, |ui| {
+                for (name, _) in setup.kind.scenes {
+                    if ui.selectable_label(*name == setup.name, *name).clicked() {
+                        deck.requests.push(Request::OpenScene(name));
+                    }
+                }
+            });
+            menu.response.labelled_by(label.id);
+        });
+    }
+    ui.label(RichText::new(&setup.description).color(MUTED));
+}
+
+fn tools(deck: &mut Deck, ui: &mut Ui) {
+    let tab = &mut deck.tab;
+    let tools = tab.run.sim().tools();
+    if tools.is_empty() {
+        return;
+    }
+    heading(ui, "Tool");
+    ui.horizontal_wrapped(|ui| {
+        for (index, tool) in tools.iter().enumerate() {
+            let swatch = egui::IdSalt::new(index);
+            let button = Button::new((Atom::custom(swatch, vec2(11.0, 11.0)), in_words(&tool.name)));
+            let shown = button.selected(index == tab.tool).atom_ui(ui);
+            shown.rect(swatch).inspect(|rect| paint_swatch(ui, *rect, tool.colour));
+            if shown.response.on_hover_text(&tool.help).clicked() {
+                tab.tool = index;
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        let label = row_label(ui, "Brush radius");
+        let largest = (tab.run.sim().bounds().size().max_element() / 5.0).ceil().max(4.0);
+        ui.spacing_mut().slider_width = ui.available_width() - 50.0;
+        ui.add(Slider::new(&mut tab.brush_radius, 0.5..=largest).logarithmic(true).max_decimals(1))
+            .labelled_by(label.id);
+    });
+    for shortcut in tab.run.kind().shortcuts {
+        if matches!(shortcut.action, crate::sims::Action::Sprinkle)
+            && ui.add(Button::new(shortcut.help).shortcut_text(shortcut.key)).clicked()
+        {
+            deck.requests.push(Request::Shortcut(&shortcut.action));
+        }
+    }
+}
+
+fn seed(deck: &mut Deck, ui: &mut Ui) {
+    ui.horizontal(|ui| {
+        let label =
+            row_label(ui, "Seed").on_hover_text("The same seed and parameters always give the same run.");
+        if let Some(text) = typed(ui, &label, deck.tab.run.seed().to_string(), ui.available_width() - 58.0) {
+            let seed = text
+                .trim()
+                .parse()
+                .map_err(|_| anyhow::anyhow!("the seed must be a whole number from 0, not `{text}`"));
+            let seed = deck.report(seed);
+            deck.requests.extend(seed.map(|seed| Request::Reseed(Some(seed))));
+        }
+        if ui.button("New").on_hover_text("Restart with a new seed").clicked() {
+            deck.requests.push(Request::Reseed(None));
+        }
+    });
+}
+
+fn notes(deck: &Deck, ui: &mut Ui) {
+    let notes = deck.tab.run.sim().notes();
+    if !notes.is_empty() {
+        heading(ui, "Now");
+    }
+    ui.spacing_mut().interact_size.y = 16.0;
+    for (colour, text) in notes {
+        ui.horizontal(|ui| {
+            swatch(ui, colour);
+            ui.add(egui::Label::new(text).wrap());
+        });
+    }
+}
+
+fn stats(deck: &mut Deck, ui: &mut Ui) {
+    let stats = deck.tab.stats().map(<[_]>::to_vec);
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for stat in deck.report(stats).unwrap_or_default() {
+        ui.horizontal(|ui| {
+            stat.colour.inspect(|colour| swatch(ui, *colour));
+            ui.label(RichText::new(in_words(&stat.name)).color(MUTED));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.monospace(readable(&stat.value)));
+        });
+    }
+}

@@ -1,0 +1,187 @@
+//! The event loop. It draws only when something changes, so a paused or hidden window sleeps.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use egui::ViewportId;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use super::deck::{Deck, Opening};
+use super::screen::{Panels, Screen};
+
+const OPENING_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
+const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(640.0, 480.0);
+
+/// Opens the window, and returns when it is closed.
+pub fn open(opening: Opening) -> Result<()> {
+    let event_loop = EventLoop::new().map_err(|error| {
+        // The error's own text starts with a place in winit's source.
+        let text = error.to_string();
+        let cause = text.split_once(": ").map_or(text.as_str(), |(_, cause)| cause);
+        anyhow!("no display to open a window on ({cause}). Start it from a desktop, or use `simdeck run`, which needs none")
+    })?;
+    let mut app = App { opening: Some(opening), open: None, outcome: Ok(()) };
+    event_loop.run_app(&mut app)?;
+    app.outcome
+}
+
+struct App {
+    opening: Option<Opening>,
+    open: Option<OpenWindow>,
+    outcome: Result<()>,
+}
+
+impl App {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
+        self.outcome = Err(error);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.opening.take().map(|opening| OpenWindow::new(event_loop, opening)) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => self.fail(event_loop, error),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if !event_loop.exiting() => {
+                if let Err(error) = open.redraw() {
+                    self.fail(event_loop, error);
+                }
+            }
+            event => open.take_event(&event),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
+        if open.next_frame.take_if(|due| *due <= Instant::now()).is_some() {
+            open.window.request_redraw();
+        }
+        event_loop.set_control_flow(open.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // On Wayland the surface and the clipboard must go before the connection does.
+        self.open = None;
+    }
+}
+
+struct OpenWindow {
+    deck: Deck,
+    screen: Screen,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    title: String,
+    is_full_screen: bool,
+    is_occluded: bool,
+    latest_frame: Instant,
+    /// Software adapters do not wait for the display, so frames are spaced by its refresh interval.
+    frame_interval: Duration,
+    next_frame: Option<Instant>,
+}
+
+impl OpenWindow {
+    fn new(event_loop: &ActiveEventLoop, opening: Opening) -> Result<Self> {
+        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let room = monitor
+            .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()))
+            .unwrap_or(OPENING_SIZE);
+        let size = LogicalSize::new(
+            room.width.clamp(SMALLEST_SIZE.width, OPENING_SIZE.width),
+            room.height.clamp(SMALLEST_SIZE.height, OPENING_SIZE.height),
+        );
+        let attributes = Window::default_attributes()
+            .with_title("simdeck")
+            .with_inner_size(size)
+            .with_min_inner_size(SMALLEST_SIZE);
+        let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
+        let context = egui::Context::default();
+        let deck = Deck::new(opening, screen.gpu.clone().into(), &context)?;
+        let texture_side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
+        let input =
+            egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, Some(texture_side));
+        Ok(Self {
+            deck,
+            screen,
+            input,
+            frame_interval: refresh_interval(&window),
+            window,
+            title: String::new(),
+            is_full_screen: false,
+            is_occluded: false,
+            latest_frame: Instant::now(),
+            next_frame: Some(Instant::now()),
+        })
+    }
+
+    fn take_event(&mut self, event: &WindowEvent) {
+        match event {
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Moved(_) => self.frame_interval = refresh_interval(&self.window),
+            _ => {}
+        }
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.redraw_after(Duration::ZERO);
+        }
+    }
+
+    fn redraw_after(&mut self, delay: Duration) {
+        let due = self.latest_frame.checked_add(delay.max(self.frame_interval));
+        self.next_frame = self.next_frame.into_iter().chain(due).min();
+    }
+
+    fn redraw(&mut self) -> Result<()> {
+        let size = self.window.inner_size();
+        if self.is_occluded || size.width == 0 || size.height == 0 {
+            return Ok(());
+        }
+        (self.latest_frame, self.next_frame) = (Instant::now(), None);
+        let context = self.input.egui_ctx().clone();
+        let output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.deck.frame(ui));
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        let panels = Panels {
+            primitives: context.tessellate(output.shapes, output.pixels_per_point),
+            textures: output.textures_delta,
+            pixels_per_point: output.pixels_per_point,
+        };
+        if !self.screen.present(self.deck.picture.take().as_ref(), panels)? {
+            self.redraw_after(Duration::from_millis(50));
+        }
+        if let Some(viewport) = output.viewport_output.get(&ViewportId::ROOT) {
+            self.redraw_after(viewport.repaint_delay);
+        }
+        self.follow_the_deck();
+        Ok(())
+    }
+
+    fn follow_the_deck(&mut self) {
+        if self.title != self.deck.title() {
+            self.title = self.deck.title();
+            self.window.set_title(&self.title);
+        }
+        if self.is_full_screen != self.deck.is_full_screen {
+            self.is_full_screen = self.deck.is_full_screen;
+            self.window.set_fullscreen(self.is_full_screen.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+}
+
+fn refresh_interval(window: &Window) -> Duration {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    // A little short, so that where the display does set the pace no refresh is missed.
+    Duration::from_secs(950) / millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000)
+}

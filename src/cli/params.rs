@@ -1,0 +1,51 @@
+//! `simdeck params`: what can be set, with the target's own values as the defaults.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::print;
+use super::setup_args::TARGET_HELP;
+use crate::Setup;
+use crate::sims::{Domain, Param, Stage, Value};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(help = TARGET_HELP)]
+    target: String,
+    /// Print one JSON array
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    let setup = Setup::target(&args.target)?;
+    let params = setup.kind.params.iter().map(|param| (param, setup.params.get(param)));
+    if args.json {
+        return print(params.map(|(param, default)| as_json(param, &default)).collect::<serde_json::Value>());
+    }
+    for (param, default) in params {
+        let unit = if param.unit.is_empty() { String::new() } else { format!(", in {}", param.unit) };
+        let when = if param.stage == Stage::Start { "; shapes the start" } else { "" };
+        print(format!(
+            "{} = {default}\n    {}\n    ({}{unit}{when})",
+            param.name,
+            param.help,
+            param.allowed()
+        ))?;
+    }
+    Ok(())
+}
+
+fn as_json(param: &Param, default: &Value) -> serde_json::Value {
+    let mut entry = json!({"name": param.name, "default": default, "help": param.help});
+    match param.domain {
+        Domain::Real { min, max, .. } => (entry["min"], entry["max"]) = (json!(min), json!(max)),
+        Domain::Whole { min, max, .. } => (entry["min"], entry["max"]) = (json!(min), json!(max)),
+        Domain::Switch { .. } => entry["choices"] = json!([false, true]),
+        Domain::Choice(choices) => entry["choices"] = json!(choices),
+        Domain::File => entry["file"] = json!(true),
+    }
+    entry["unit"] = json!(param.unit);
+    entry["live"] = json!(param.stage != Stage::Start);
+    entry
+}

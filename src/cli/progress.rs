@@ -1,0 +1,31 @@
+//! Progress on standard error, shown only on a terminal and only for work that takes a while.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+const QUIET_FOR: Duration = Duration::from_millis(300);
+
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    /// `unit` names what is counted, in the plural.
+    pub fn new(total: u64, unit: &'static str) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}, {eta} left");
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
+        let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self(bar.with_message(unit).with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn add(&self, done: u64) {
+        if self.0.is_hidden() && self.0.elapsed() > QUIET_FOR {
+            self.0.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.0.inc(done);
+    }
+
+    /// Prints a line to standard output without tearing the bar.
+    pub fn print(&self, line: impl std::fmt::Display) -> anyhow::Result<()> {
+        self.0.suspend(|| super::print(line))
+    }
+}

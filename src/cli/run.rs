@@ -1,0 +1,88 @@
+//! `simdeck run`: step with no window, and write what was asked for.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::progress::Progress;
+use super::setup_args::{SetupArgs, TARGET_HELP};
+use super::until::Until;
+use crate::files::outputs::{self, Outputs};
+use crate::pace::Pace;
+use crate::{LazyGpu, Run};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(help = TARGET_HELP)]
+    target: String,
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// How many steps to take; 0 writes the starting state
+    #[arg(long, value_name = "N")]
+    steps: u64,
+    /// Stop early once a stat reaches a value, as in 'dissolved<=0'
+    #[arg(long, value_name = "CONDITION")]
+    until: Option<Until>,
+    /// Write the final state as .png or a data file; with {step} in its name, one every K steps. May be repeated
+    #[arg(long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    /// Write the stats of the start and of every Kth step
+    #[arg(long, value_name = "FILE.csv")]
+    stats: Option<PathBuf>,
+    /// The steps between rows of stats, and between numbered outputs
+    #[arg(long, value_name = "K", default_value = "1")]
+    every: NonZeroU64,
+    /// The size of pictures in pixels; by default the world fills about 1000
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = outputs::parse_size)]
+    size: Option<glam::UVec2>,
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    let gpu = LazyGpu::default();
+    let mut run = Run::new(&args.setup.setup(&args.target)?, &gpu)?;
+    let mut outputs = Outputs::new(&run, &gpu, &args.output, args.stats.as_deref(), args.size)?;
+    let every = outputs.are_periodic().then_some(args.every);
+    let progress = Progress::new(args.steps, "steps");
+    let spent =
+        drive(&mut run, args.steps, args.until.as_ref(), every, &progress, |run| outputs.sample(run))?;
+    outputs.finish(&mut run)?;
+    drop(progress);
+
+    let stats: serde_json::Map<_, _> =
+        run.stats()?.into_iter().map(|stat| (stat.name, serde_json::json!(stat.value))).collect();
+    super::print(serde_json::json!({
+        "sim": run.kind().name,
+        "seed": run.seed(),
+        "step": run.step(),
+        "seconds": spent.as_secs_f64(),
+        "stats": stats,
+    }))
+}
+
+/// Takes up to `steps` steps, calling `sample` at the start and at every `every`. Returns the time spent stepping.
+pub fn drive(
+    run: &mut Run,
+    steps: u64,
+    until: Option<&Until>,
+    every: Option<NonZeroU64>,
+    progress: &Progress,
+    mut sample: impl FnMut(&mut Run) -> Result<()>,
+) -> Result<Duration> {
+    let (first, mut pace, mut spent) = (run.step(), Pace::default(), Duration::ZERO);
+    loop {
+        let taken = run.step() - first;
+        if every.is_some_and(|every| taken % every == 0) {
+            sample(run)?;
+        }
+        let is_met = until.map(|until| until.is_met(&run.stats()?)).transpose()?;
+        if is_met == Some(true) || taken == steps || run.is_over() {
+            return Ok(spent);
+        }
+        let to_next_sample = every.map_or(u64::MAX, |every| every.get() - taken % every);
+        let wanted = if until.is_some() { 1 } else { to_next_sample.min(steps - taken) };
+        spent += pace.advance(run, wanted, Duration::from_millis(200))?;
+        progress.add(run.step() - first - taken);
+    }
+}

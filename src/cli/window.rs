@@ -1,0 +1,24 @@
+//! `simdeck [TARGET]`: the window.
+
+use anyhow::Result;
+
+use super::setup_args::{SetupArgs, TARGET_HELP};
+use crate::app::{self, Opening};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(default_value = "gas", help = TARGET_HELP)]
+    target: String,
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// Pause after this many steps
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// Open paused
+    #[arg(long)]
+    paused: bool,
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    app::open(Opening { setup: args.setup.setup(&args.target)?, steps: args.steps, paused: args.paused })
+}

@@ -1,0 +1,183 @@
+//! Finds an adapter, and turns the device's faults into errors instead of panics.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::{Context, Result, anyhow, bail};
+use bytemuck::Pod;
+use wgpu::util::DeviceExt;
+
+/// A handle to the device; clones share it.
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub(super) pipelines: Arc<Mutex<HashMap<String, wgpu::ComputePipeline>>>,
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// The best adapter, with no window.
+    pub fn headless() -> Result<Self> {
+        Self::open(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
+    }
+
+    /// An instance that honours `WGPU_BACKEND`.
+    pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        // Our own shaders write every indirect count, and checking one costs a dispatch of its own.
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    /// The best adapter that runs compute shaders and, if there is one, can draw to `surface`.
+    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let request = |force_fallback_adapter| {
+            pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
+                power_preference:
+                    wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+                force_fallback_adapter,
+                compatible_surface: surface,
+                ..Default::default()
+            }))
+            .ok()
+            .filter(|adapter| {
+                adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+            })
+        };
+        let adapter = request(false).or_else(|| request(true)).ok_or_else(Self::no_adapter)?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        }))
+        .with_context(|| format!("cannot open the graphics adapter {}", adapter.get_info().name))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| format!("the device was lost: {message}"));
+        });
+        Ok(Self { adapter, device, queue, pipelines: Arc::default(), fault })
+    }
+
+    /// What to tell someone whose machine offers nothing to draw with.
+    pub fn no_adapter() -> anyhow::Error {
+        let restriction = std::env::var("WGPU_BACKEND")
+            .map(|backend| format!(" WGPU_BACKEND={backend} narrows the search; try without it."))
+            .unwrap_or_default();
+        anyhow!(
+            "no graphics adapter with compute shaders was found.{restriction} Install your GPU's driver, or \
+             Mesa's software Vulkan (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
+        )
+    }
+
+    /// Fails if the device has reported a fault.
+    pub fn check(&self) -> Result<()> {
+        match self.fault.get() {
+            Some(fault) => bail!("the graphics device failed: {fault}"),
+            None => Ok(()),
+        }
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn wait(&self) -> Result<()> {
+        self.wait_for(None)
+    }
+
+    fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        self.check()?;
+        self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
+        self.check()
+    }
+
+    /// Runs `create`, and fails, leaving the device usable, if it ran out of memory.
+    pub fn allocate<T>(&self, what: &str, create: impl FnOnce() -> T) -> Result<T> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let created = create();
+        match pollster::block_on(scope.pop()) {
+            Some(_) => bail!("the graphics device has too little memory for {what}; choose a smaller size"),
+            None => Ok(created),
+        }
+    }
+
+    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        self.queue.submit([encoder.finish()])
+    }
+
+    /// Submits one compute pass.
+    pub fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) -> wgpu::SubmissionIndex {
+        self.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
+    }
+
+    /// Runs `steps` of `cells` cells each, at most `most` to a submission, and returns once they are done.
+    ///
+    /// Submissions are kept short, since Windows resets a GPU that one of them holds for two seconds.
+    pub fn compute_steps(
+        &self,
+        steps: std::ops::Range<u64>,
+        cells: usize,
+        most: u64,
+        mut record: impl FnMut(&mut wgpu::ComputePass, std::ops::Range<u64>),
+    ) -> Result<()> {
+        const CELLS_PER_SUBMISSION: usize = 1 << 25;
+        let batch = (CELLS_PER_SUBMISSION / cells).clamp(1, most as usize);
+        let mut running = None;
+        for first in steps.clone().step_by(batch) {
+            let queued = self.compute(|pass| record(pass, first..steps.end.min(first + batch as u64)));
+            if let Some(earlier) = running.replace(queued) {
+                self.wait_for(Some(earlier))?;
+            }
+        }
+        self.wait()
+    }
+
+    pub fn uniform<T: Pod>(&self, value: &T) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some(std::any::type_name::<T>()),
+            contents: bytemuck::bytes_of(value),
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+        })
+    }
+
+    /// A zeroed buffer that can be copied into.
+    pub fn buffer(&self, label: &str, bytes: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: bytes,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A zeroed storage buffer that can be read back.
+    pub fn storage(&self, label: &str, bytes: u64) -> wgpu::Buffer {
+        self.buffer(label, bytes, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
+    }
+
+    pub fn write<T: Pod>(&self, buffer: &wgpu::Buffer, value: &T) {
+        self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(value));
+    }
+}
+
+/// Opens the device on first use, so that the CPU simulations run on machines that have none.
+#[derive(Default)]
+pub struct LazyGpu(OnceLock<Result<Gpu, String>>);
+
+impl LazyGpu {
+    pub fn get(&self) -> Result<&Gpu> {
+        let opened = self.0.get_or_init(|| Gpu::headless().map_err(|error| format!("{error:#}")));
+        opened.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+}
+
+impl From<Gpu> for LazyGpu {
+    fn from(gpu: Gpu) -> Self {
+        Self(OnceLock::from(Ok(gpu)))
+    }
+}

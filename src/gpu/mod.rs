@@ -1,0 +1,11 @@
+//! The device, and the few ways in which simulations and the renderer use it.
+
+mod device;
+mod readback;
+mod shader;
+mod sheet;
+
+pub use device::{Gpu, LazyGpu};
+pub use shader::{BoundKernel, Kernel, Layout, Shader};
+pub(crate) use shader::{shared_struct, wgsl};
+pub use sheet::Sheet;

@@ -1,0 +1,122 @@
+//! WGSL sources compiled into the binary, and the compute pipelines made from them.
+
+use std::sync::PoisonError;
+
+use glam::UVec2;
+
+use super::Gpu;
+
+/// One WGSL module, and the Rust structs that must match its own.
+pub struct Shader {
+    pub name: &'static str,
+    pub source: &'static str,
+    pub layouts: &'static [Layout],
+}
+
+/// Where Rust puts a struct's fields. A test compares this with where naga puts them.
+pub struct Layout {
+    pub name: &'static str,
+    pub size: usize,
+    pub offsets: &'static [(&'static str, usize)],
+}
+
+/// Joins files under `shaders/`, since WGSL has no includes.
+macro_rules! wgsl {
+    ($($file:literal),+) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))),+)
+    };
+}
+pub(crate) use wgsl;
+
+/// Declares a struct that has a twin of the same name in WGSL, with its `LAYOUT`.
+macro_rules! shared_struct {
+    ($(#[$doc:meta])* $vis:vis struct $name:ident { $($field_vis:vis $field:ident: $type:ty,)+ }) => {
+        $(#[$doc])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+        $vis struct $name { $($field_vis $field: $type,)+ }
+
+        impl $name {
+            pub const LAYOUT: $crate::gpu::Layout = $crate::gpu::Layout {
+                name: stringify!($name),
+                size: size_of::<Self>(),
+                offsets: &[$((stringify!($field), std::mem::offset_of!(Self, $field))),+],
+            };
+        }
+    };
+}
+pub(crate) use shared_struct;
+
+impl Gpu {
+    pub fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some(shader.name),
+            source: wgpu::ShaderSource::Wgsl(shader.source.into()),
+        };
+        self.device.create_shader_module(descriptor)
+    }
+
+    /// The shader's `main`, compiled once per device and set of override constants.
+    pub fn kernel(&self, shader: &Shader, constants: &[(&str, f64)]) -> Kernel {
+        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let pipeline = pipelines.entry(format!("{}{constants:?}", shader.name)).or_insert_with(|| {
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(shader.name),
+                layout: None,
+                module: &self.module(shader),
+                entry_point: Some("main"),
+                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+                cache: None,
+            })
+        });
+        Kernel { device: self.device.clone(), pipeline: pipeline.clone() }
+    }
+
+    pub fn bind_group(
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[(u32, wgpu::BindingResource)],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = resources
+            .iter()
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding: *binding, resource: resource.clone() })
+            .collect();
+        device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}
+
+#[derive(Clone)]
+pub struct Kernel {
+    device: wgpu::Device,
+    pipeline: wgpu::ComputePipeline,
+}
+
+impl Kernel {
+    /// Binds each resource to its number in group 0.
+    pub fn bind(&self, resources: &[(u32, wgpu::BindingResource)]) -> BoundKernel {
+        let group = Gpu::bind_group(&self.device, &self.pipeline.get_bind_group_layout(0), resources);
+        BoundKernel { pipeline: self.pipeline.clone(), group }
+    }
+}
+
+/// A kernel with its resources, ready to dispatch.
+pub struct BoundKernel {
+    pipeline: wgpu::ComputePipeline,
+    group: wgpu::BindGroup,
+}
+
+impl BoundKernel {
+    /// The `@workgroup_size` of every kernel.
+    pub const WORKGROUP: UVec2 = UVec2::new(16, 2);
+
+    /// Runs at least `threads` invocations.
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass, threads: UVec2) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
+        pass.dispatch_workgroups(
+            threads.x.div_ceil(Self::WORKGROUP.x),
+            threads.y.div_ceil(Self::WORKGROUP.y),
+            1,
+        );
+    }
+}

@@ -1,0 +1,106 @@
+//! What a simulation wants drawn this frame, in world units and painting order.
+
+use glam::{DVec2, Vec2, dvec2};
+
+use super::{Colour, View};
+use crate::geometry::{Rect, edges};
+
+/// One instance. `shaders/render/quads.wgsl` says what `a`, `b` and `c` mean for each form.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Quad {
+    a: Vec2,
+    b: Vec2,
+    c: Vec2,
+    colour: Colour,
+    form: u32,
+}
+
+enum Form {
+    Rect,
+    Triangle,
+    Capsule,
+}
+
+impl Quad {
+    fn new(form: Form, [a, b, c]: [DVec2; 3], colour: Colour) -> Self {
+        Self { a: a.as_vec2(), b: b.as_vec2(), c: c.as_vec2(), colour, form: form as u32 }
+    }
+}
+
+/// Grid cells coloured into a texture, and the quad that shows them.
+pub(super) struct GridImage {
+    pub quad: Quad,
+    pub texture: wgpu::TextureView,
+}
+
+/// Text centred on a world position. Only the window shows it.
+pub struct Label {
+    pub position: DVec2,
+    pub text: String,
+    pub colour: Colour,
+    pub points: f32,
+}
+
+pub struct Canvas {
+    pub view: View,
+    /// How far the clock is from the previous step (0) to the latest (1), for smooth motion.
+    pub blend: f64,
+    pub labels: Vec<Label>,
+    pub(super) grid: Option<GridImage>,
+    pub(super) quads: Vec<Quad>,
+}
+
+impl Canvas {
+    pub fn new(view: View) -> Self {
+        Self { view, blend: 1.0, labels: Vec::new(), grid: None, quads: Vec::new() }
+    }
+
+    /// Shows the lower left `used` share of `texture` over `rect`, under everything else.
+    pub(super) fn grid_image(&mut self, rect: Rect, texture: wgpu::TextureView, used: DVec2) {
+        self.grid = Some(GridImage {
+            quad: Quad::new(Form::Rect, [rect.min, rect.max, used], Colour::WHITE),
+            texture,
+        });
+    }
+
+    pub fn rect(&mut self, rect: Rect, colour: Colour) {
+        self.quads.push(Quad::new(Form::Rect, [rect.min, rect.max, DVec2::ZERO], colour));
+    }
+
+    pub fn convex_polygon(&mut self, corners: &[DVec2], colour: Colour) {
+        for pair in corners.windows(2).skip(1) {
+            self.quads.push(Quad::new(Form::Triangle, [corners[0], pair[0], pair[1]], colour));
+        }
+    }
+
+    pub fn disc(&mut self, centre: DVec2, radius: f64, colour: Colour) {
+        self.line(centre, centre, 2.0 * radius, colour);
+    }
+
+    /// A ring whose outer edge is at `radius`.
+    pub fn ring(&mut self, centre: DVec2, radius: f64, width: f64, colour: Colour) {
+        self.quads.push(Quad::new(Form::Capsule, [centre, centre, dvec2(radius, radius - width)], colour));
+    }
+
+    pub fn line(&mut self, from: DVec2, to: DVec2, width: f64, colour: Colour) {
+        self.quads.push(Quad::new(Form::Capsule, [from, to, dvec2(width / 2.0, 0.0)], colour));
+    }
+
+    pub fn outline(&mut self, corners: &[DVec2], width: f64, colour: Colour) {
+        for (from, to) in edges(corners) {
+            self.line(from, to, width, colour);
+        }
+    }
+
+    pub fn arrow(&mut self, from: DVec2, to: DVec2, width: f64, colour: Colour) {
+        let back = (from - to).clamp_length_max(12.0 * width) * 0.35;
+        self.line(from, to, width, colour);
+        self.line(to, to + back + 0.6 * back.perp(), width, colour);
+        self.line(to, to + back - 0.6 * back.perp(), width, colour);
+    }
+
+    pub fn label(&mut self, position: DVec2, text: impl Into<String>, points: f32, colour: Colour) {
+        self.labels.push(Label { position, text: text.into(), colour, points });
+    }
+}

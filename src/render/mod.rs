@@ -1,0 +1,15 @@
+//! Draws every simulation, for the window and for pictures, as instanced quads under one camera.
+
+mod camera;
+mod canvas;
+mod colour;
+mod grid_painter;
+mod offscreen;
+mod renderer;
+
+pub use camera::{Camera, View};
+pub use canvas::{Canvas, Label};
+pub use colour::Colour;
+pub(crate) use grid_painter::{GridPainter, PaintedCells};
+pub use offscreen::Offscreen;
+pub use renderer::{Renderer, SHADER};

@@ -1,0 +1,84 @@
+//! The gas's parameters. At their defaults the step is the classic rule.
+
+use crate::files::npy::MAX_SIDE;
+use crate::sims::{Param, Stage};
+
+pub const TIME_SCALE: Param = Param::real(
+    "time_scale",
+    1.0,
+    [0.0, 4.0],
+    "How much time a step covers. Movement, every force and every rate scale with it.",
+)
+.slider([0.0, 2.0]);
+pub const GRAVITY: Param = Param::real("gravity", 0.0, [-1.0, 1.0], "Acceleration downward.")
+    .unit("cells/step²")
+    .slider([-0.02, 0.02]);
+pub const WIND: Param = Param::real("wind", 0.0, [-1.0, 1.0], "Acceleration to the right.")
+    .unit("cells/step²")
+    .slider([-0.02, 0.02]);
+pub const DRAG: Param =
+    Param::real("drag", 0.0, [0.0, 1.0], "The share of velocity lost each step.").slider([0.0, 0.1]);
+pub const DECAY: Param =
+    Param::real("decay", 0.0, [0.0, 1.0], "The share of mass lost each step.").slider([0.0, 0.05]);
+pub const DIFFUSION: Param =
+    Param::real("diffusion", 0.0, [0.0, 1.0], "How fast density spreads to neighbouring cells.")
+        .unit("cells²/step")
+        .slider([0.0, 0.2]);
+
+pub const EDGES: Param = Param::choice(
+    "edges",
+    &["wrap", "walls", "open"],
+    "What gas does at an edge: come in at the other side, bounce back, or leave for good.",
+);
+const EDGES_OF_AN_AXIS: &[&str] = &["same", "wrap", "walls", "open"];
+pub const EDGES_X: Param =
+    Param::choice("edges_x", EDGES_OF_AN_AXIS, "The left and right edges, where they differ from `edges`.");
+pub const EDGES_Y: Param =
+    Param::choice("edges_y", EDGES_OF_AN_AXIS, "The top and bottom edges, where they differ from `edges`.");
+
+pub const EXPOSURE: Param =
+    Param::real("exposure", 1.0, [0.0, 1000.0], "Scales density before it is coloured.")
+        .at(Stage::View)
+        .log_slider([0.05, 20.0]);
+
+pub const WIDTH: Param = Param::whole("width", 200, [1, MAX_SIDE], "The number of columns.")
+    .at(Stage::Start)
+    .unit("cells")
+    .log_slider([16.0, 2048.0]);
+pub const HEIGHT: Param = Param::whole("height", 200, [1, MAX_SIDE], "The number of rows.")
+    .at(Stage::Start)
+    .unit("cells")
+    .log_slider([16.0, 2048.0]);
+pub const FILL_CHANCE: Param =
+    Param::real("fill_chance", 0.05, [0.0, 1.0], "The chance that a cell starts with gas in it.")
+        .at(Stage::Start);
+pub const MAX_DENSITY: Param =
+    Param::real("max_density", 100.0, [0.0, 1e6], "Starting densities are drawn between 0 and this.")
+        .at(Stage::Start)
+        .slider([0.0, 200.0]);
+pub const MAX_SPEED: Param = Param::real(
+    "max_speed",
+    3.0,
+    [0.0, 8.0],
+    "Starting velocity components are drawn within plus or minus this.",
+)
+.at(Stage::Start)
+.unit("cells/step");
+
+pub const ALL: &[Param] = &[
+    TIME_SCALE,
+    GRAVITY,
+    WIND,
+    DRAG,
+    DECAY,
+    DIFFUSION,
+    EDGES,
+    EDGES_X,
+    EDGES_Y,
+    EXPOSURE,
+    WIDTH,
+    HEIGHT,
+    FILL_CHANCE,
+    MAX_DENSITY,
+    MAX_SPEED,
+];

@@ -1,0 +1,170 @@
+//! The simulations, and the one interface through which the window and the commands use them.
+
+mod edit;
+pub mod gas;
+mod params;
+pub mod particle_box;
+pub mod powder;
+pub mod precipitate;
+pub mod pushers;
+mod state;
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::Result;
+
+pub use edit::{Edit, Paint, Tool};
+pub use params::{Domain, Param, Params, Slider, Stage, Value};
+pub use state::{Array, Element, State};
+
+use crate::error::Usage;
+use crate::geometry::Rect;
+use crate::gpu::{LazyGpu, Shader};
+use crate::render::{Canvas, Colour};
+
+/// Every simulation, in the order of their keys.
+pub static KINDS: &[&Kind] =
+    &[&gas::KIND, &powder::KIND, &precipitate::KIND, &particle_box::KIND, &pushers::KIND];
+
+/// All that is known of a simulation before one exists.
+pub struct Kind {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub params: &'static [Param],
+    pub formats: &'static [Format],
+    pub shortcuts: &'static [Shortcut],
+    pub shaders: &'static [&'static Shader],
+    /// Built-in scenes as (name, TOML). The first is the default, and has the simulation's own name.
+    pub scenes: &'static [(&'static str, &'static str)],
+    /// The window's pace, unless a scene says otherwise.
+    pub steps_per_second: f64,
+    pub create: fn(&Start) -> Result<Box<dyn Simulation>>,
+}
+
+impl Kind {
+    pub fn named(name: &str) -> Result<&'static Self, Usage> {
+        let found = KINDS.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Usage::unknown("simulation", name, KINDS.iter().map(|kind| kind.name)))
+    }
+
+    /// The data format that `path`'s extension names.
+    pub fn format(&self, path: &Path) -> Option<&'static Format> {
+        self.formats.iter().find(|format| crate::files::has_extension(path, format.extension))
+    }
+}
+
+/// Lists files under `assets/scenes/` for [`Kind::scenes`].
+macro_rules! scenes {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/scenes/", $name, ".toml")))),+]
+    };
+}
+use scenes;
+
+/// What a simulation is created from.
+pub struct Start<'a> {
+    pub gpu: &'a LazyGpu,
+    pub seed: u64,
+    pub step: u64,
+    pub params: &'a Params,
+    /// In place of the start that the seed and parameters would give.
+    pub state: Option<&'a State>,
+}
+
+/// A data file that holds a simulation's state.
+pub struct Format {
+    pub extension: &'static str,
+    pub read: fn(&Path) -> Result<Input>,
+    pub write: fn(&State, &Params, &mut dyn Write) -> Result<()>,
+}
+
+/// A starting state, and the parameters that its file settles.
+pub struct Input {
+    pub state: State,
+    pub params: Vec<(&'static str, Value)>,
+}
+
+/// A key of one simulation's own.
+pub struct Shortcut {
+    pub key: &'static str,
+    pub help: &'static str,
+    pub action: Action,
+}
+
+pub enum Action {
+    Toggle(&'static Param),
+    /// [`Edit::Sprinkle`] with the chosen tool, again and again while the key is held.
+    Sprinkle,
+}
+
+/// One measurement of the state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stat {
+    pub name: String,
+    pub value: Value,
+    /// The colour of the thing counted, which makes the stats a legend too.
+    pub colour: Option<Colour>,
+}
+
+impl Stat {
+    pub fn real(name: &str, value: f64) -> Self {
+        Self { name: name.into(), value: Value::Real(value), colour: None }
+    }
+
+    pub fn count(name: &str, value: u64) -> Self {
+        Self { name: name.into(), value: Value::Whole(value as i64), colour: None }
+    }
+
+    pub fn coloured(self, colour: Colour) -> Self {
+        Self { colour: Some(colour), ..self }
+    }
+}
+
+/// A running simulation. Use it through [`crate::Run`], which checks edits and counts steps.
+pub trait Simulation: Send {
+    /// Takes the steps with these numbers, and returns when they are done.
+    fn step(&mut self, steps: Range<u64>) -> Result<()>;
+
+    /// Takes on new live and view parameters, or changes nothing and fails.
+    fn configure(&mut self, params: &Params) -> Result<()>;
+
+    fn stats(&self) -> Result<Vec<Stat>>;
+
+    /// Enough to continue bit for bit, together with the seed, the step and the parameters.
+    fn state(&self) -> Result<State>;
+
+    /// The part of the plane that a fitted view shows.
+    fn bounds(&self) -> Rect;
+
+    fn draw(&mut self, canvas: &mut Canvas) -> Result<()>;
+
+    /// The cells or particles that a step works on, for rates.
+    fn workload(&self) -> u64;
+
+    /// The step at which there is nothing left to do, as in a game.
+    fn last_step(&self) -> Option<u64> {
+        None
+    }
+
+    /// The first is the one in hand at the start.
+    fn tools(&self) -> Vec<Tool> {
+        Vec::new()
+    }
+
+    /// Uses one of [`Self::tools`]. Whatever is random about it is drawn from `key`.
+    fn paint(&mut self, _paint: &Paint, _key: u64) -> Result<()> {
+        Ok(())
+    }
+
+    /// See [`Edit::Sprinkle`].
+    fn sprinkle(&mut self, _tool: &str, _key: u64) -> Result<()> {
+        Err(Usage("only powder can be sprinkled".into()).into())
+    }
+
+    /// Lines that explain the picture as it is now.
+    fn notes(&self) -> Vec<(Colour, String)> {
+        Vec::new()
+    }
+}

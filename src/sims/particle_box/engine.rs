@@ -1,0 +1,140 @@
+//! Exact free flight and reflection.
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::walls::Walls;
+
+/// Particles that stay in the processor's cache while they take a whole batch of steps.
+const BATCH: usize = 1024;
+/// The most bounces for one particle in one step.
+const MAX_BOUNCES: u64 = 10_000_000;
+/// The farthest that all particles together may fly in one step, which bounds its bounces.
+const MAX_TOTAL_FLIGHT: f64 = 2e8;
+
+/// Moves each particle on by `dt`, reflecting it at each wall that it meets. Returns the number of bounces.
+///
+/// `ground` is the floor's normal. A particle outside the box, a ground whose y is not positive and a
+/// number that is not finite are refused by name, before anything moves.
+///
+/// ```
+/// use glam::dvec2;
+/// use simdeck::sims::particle_box::step_particles;
+///
+/// let (mut positions, mut velocities) = ([dvec2(0.0, 0.75)], [dvec2(0.0, 1.0)]);
+/// step_particles(&mut positions, &mut velocities, dvec2(0.0, 1.0), 0.5)?;
+/// assert_eq!((positions[0], velocities[0]), (dvec2(0.0, 0.75), dvec2(0.0, -1.0)));
+/// # anyhow::Ok(())
+/// ```
+pub fn step_particles(
+    positions: &mut [DVec2],
+    velocities: &mut [DVec2],
+    ground: DVec2,
+    dt: f64,
+) -> Result<u64> {
+    let walls = Walls::new(ground)?;
+    check_particles(positions, velocities, walls)?;
+    check_dt(velocities, dt)?;
+    advance(positions, velocities, &mut vec![0.0; positions.len()], walls, dt, 1)
+}
+
+pub(super) fn check_particles(positions: &[DVec2], velocities: &[DVec2], walls: Walls) -> Result<()> {
+    ensure!(
+        positions.len() == velocities.len(),
+        "`position` has {} particles and `velocity` has {}",
+        positions.len(),
+        velocities.len()
+    );
+    for (index, (position, velocity)) in positions.iter().zip(velocities).enumerate() {
+        let fault = if !position.is_finite() {
+            "a position that is not finite"
+        } else if !velocity.length_squared().is_finite() {
+            "a speed that is not finite"
+        } else if !walls.strictly_contain(*position) && !walls.contain(*position) {
+            "a position outside the box"
+        } else {
+            continue;
+        };
+        bail!("particle {index} (counting from 0) has {fault}: it is at {position} with velocity {velocity}");
+    }
+    Ok(())
+}
+
+pub(super) fn check_dt(velocities: &[DVec2], dt: f64) -> Result<()> {
+    ensure!(dt.is_finite() && dt >= 0.0, "`dt` is {dt}, and must be a finite number from 0");
+    let flight = dt * velocities.iter().map(|velocity| velocity.length()).sum::<f64>();
+    ensure!(
+        flight <= MAX_TOTAL_FLIGHT,
+        "a step would need some {flight:.0e} bounces; lower `dt` or the speeds"
+    );
+    Ok(())
+}
+
+/// Takes `steps` steps, adding to each particle's impulse on the walls. Returns the number of bounces.
+pub(super) fn advance(
+    positions: &mut [DVec2],
+    velocities: &mut [DVec2],
+    impulses: &mut [f64],
+    walls: Walls,
+    dt: f64,
+    steps: u64,
+) -> Result<u64> {
+    let batches =
+        (positions.par_chunks_mut(BATCH), velocities.par_chunks_mut(BATCH), impulses.par_chunks_mut(BATCH));
+    let bounces = batches.into_par_iter().enumerate().map(|(batch, (positions, velocities, impulses))| {
+        let mut bounces = 0;
+        for _ in 0..steps {
+            for (index, (position, velocity)) in positions.iter_mut().zip(velocities.iter_mut()).enumerate() {
+                // The box is convex, so a flight that ends inside met no wall.
+                let arrival = *position + *velocity * dt;
+                if walls.strictly_contain(arrival) {
+                    *position = arrival;
+                } else {
+                    bounces += bounce(position, velocity, &mut impulses[index], walls, dt).with_context(|| {
+                        let particle = batch * BATCH + index;
+                        format!("particle {particle} needs over {MAX_BOUNCES} bounces in one step; lower `dt`, or tilt the ground less")
+                    })?;
+                }
+            }
+        }
+        Ok(bounces) });
+    bounces.sum()
+}
+
+#[cold]
+fn bounce(
+    position: &mut DVec2,
+    velocity: &mut DVec2,
+    impulse: &mut f64,
+    walls: Walls,
+    dt: f64,
+) -> Option<u64> {
+    let all = walls.all();
+    let mut time_left = dt;
+    // A particle cannot meet one wall twice running, whatever rounding makes of a grazing reflection.
+    let mut last_met = None;
+    for bounces in 0..MAX_BOUNCES {
+        let mut flight = time_left;
+        let mut met = None;
+        for (index, wall) in all.iter().enumerate() {
+            let closing = -wall.normal.dot(*velocity);
+            let clearance = wall.clearance(*position).max(0.0);
+            if closing > 0.0 && clearance < closing * flight && last_met != Some(index) {
+                flight = (clearance / closing).min(flight);
+                met = Some(index);
+            }
+        }
+        *position += *velocity * flight;
+        time_left -= flight;
+        let Some(index) = met else {
+            *position = walls.confine(*position);
+            return Some(bounces);
+        };
+        let reflected = all[index].reflect(*velocity);
+        *impulse += reflected.distance(*velocity);
+        *velocity = reflected;
+        last_met = met;
+    }
+    None
+}

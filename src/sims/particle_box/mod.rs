@@ -1,0 +1,189 @@
+//! Point particles that bounce round a box with a sloping ground, and never meet each other.
+
+mod engine;
+mod storage;
+mod walls;
+
+use std::ops::Range;
+
+use anyhow::Result;
+use glam::{DVec2, dvec2};
+use rand::RngExt;
+
+pub use engine::step_particles;
+pub use walls::Walls;
+
+use super::{Kind, Param, Params, Simulation, Stage, Start, Stat, State, scenes};
+use crate::geometry::Rect;
+use crate::random;
+use crate::render::{Canvas, Colour};
+
+const DT: Param =
+    Param::real("dt", 1.0 / 60.0, [0.0, 1e6], "The time that a step covers.").slider([0.0, 0.1]);
+const GROUND_X: Param =
+    Param::real("ground_x", 0.0, [-1e12, 1e12], "The x of the ground's normal; it tilts the ground.")
+        .slider([-2.0, 2.0]);
+const GROUND_Y: Param = Param::real(
+    "ground_y",
+    1.0,
+    [1e-12, 1e12],
+    "The y of the ground's normal; the smaller, the steeper a tilt.",
+)
+.slider([0.2, 2.0]);
+const COUNT: Param = Param::whole("count", 1000, [0, 100_000_000], "The number of particles.")
+    .at(Stage::Start)
+    .log_slider([1.0, 100_000.0]);
+const SPEED: Param = Param::real(
+    "speed",
+    1.0,
+    [0.0, 1e6],
+    "Starting velocity components are drawn within plus or minus this.",
+)
+.at(Stage::Start)
+.slider([0.0, 5.0]);
+
+/// The state's tallies since the ground last changed: impulse by particle, and the totals.
+const IMPULSE: &str = "impulse";
+const BOUNCES: &str = "bounces";
+const ELAPSED: &str = "elapsed";
+
+pub static KIND: Kind = Kind {
+    name: "box",
+    title: "Box",
+    params: &[DT, GROUND_X, GROUND_Y, COUNT, SPEED],
+    formats: &[storage::JSON, storage::CSV],
+    shortcuts: &[],
+    shaders: &[],
+    scenes: scenes!["box"],
+    steps_per_second: 60.0,
+    create: |start| Ok(Box::new(ParticleBox::new(start)?)),
+};
+
+fn ground(params: &Params) -> DVec2 {
+    dvec2(params.real(&GROUND_X), params.real(&GROUND_Y))
+}
+
+struct ParticleBox {
+    walls: Walls,
+    dt: f64,
+    positions: Vec<DVec2>,
+    velocities: Vec<DVec2>,
+    /// Kept by particle, so that their sum does not depend on threads or batches.
+    impulses: Vec<f64>,
+    bounces: u64,
+    elapsed: f64,
+}
+
+impl ParticleBox {
+    fn new(start: &Start) -> Result<Self> {
+        let (walls, dt) = (Walls::new(ground(start.params))?, start.params.real(&DT));
+        let [positions, velocities] = match start.state {
+            Some(state) => storage::from_state(state)?.map(<[_]>::to_vec),
+            None => scattered(start, walls),
+        };
+        engine::check_particles(&positions, &velocities, walls)?;
+        engine::check_dt(&velocities, dt)?;
+        let count = positions.len();
+        let mut particles =
+            Self { walls, dt, positions, velocities, impulses: vec![0.0; count], bounces: 0, elapsed: 0.0 };
+        if let Some(state) = start.state
+            && let Some(impulses) = state.optional(IMPULSE, count)?
+        {
+            particles.impulses = impulses.to_vec();
+            particles.bounces = state.sized(BOUNCES, 1)?[0];
+            particles.elapsed = state.sized(ELAPSED, 1)?[0];
+        }
+        Ok(particles)
+    }
+
+    fn kinetic_energy(&self) -> f64 {
+        self.velocities.iter().fold(0.0, |sum, velocity| sum + velocity.length_squared()) / 2.0
+    }
+
+    fn pressure(&self) -> f64 {
+        let impulse = self.impulses.iter().fold(0.0, |sum, impulse| sum + impulse);
+        if self.elapsed > 0.0 { impulse / (self.walls.perimeter() * self.elapsed) } else { 0.0 }
+    }
+}
+
+/// Positions spread evenly over the box, and velocities.
+fn scattered(start: &Start, walls: Walls) -> [Vec<DVec2>; 2] {
+    let (count, speed) = (start.params.whole(&COUNT) as usize, start.params.real(&SPEED));
+    let mut stream = random::stream(start.seed);
+    let mut within = |rect: Rect| rect.min + rect.size() * dvec2(stream.random(), stream.random());
+    let bounds = Rect::around(walls.corners());
+    let positions = std::iter::repeat_with(|| within(bounds)).filter(|&point| walls.strictly_contain(point));
+    let positions = positions.take(count).collect();
+    let speeds = Rect { min: DVec2::splat(-speed), max: DVec2::splat(speed) };
+    [positions, (0..count).map(|_| within(speeds)).collect()]
+}
+
+impl Simulation for ParticleBox {
+    fn step(&mut self, steps: Range<u64>) -> Result<()> {
+        let count = steps.end - steps.start;
+        self.bounces += engine::advance(
+            &mut self.positions,
+            &mut self.velocities,
+            &mut self.impulses,
+            self.walls,
+            self.dt,
+            count,
+        )?;
+        // Step by step, so that the rounding is the same however the steps are batched.
+        steps.for_each(|_| self.elapsed += self.dt);
+        Ok(())
+    }
+
+    fn configure(&mut self, params: &Params) -> Result<()> {
+        let walls = Walls::new(ground(params))?;
+        engine::check_dt(&self.velocities, params.real(&DT))?;
+        self.dt = params.real(&DT);
+        if walls != self.walls {
+            for position in self.positions.iter_mut().filter(|position| !walls.contain(**position)) {
+                *position = walls.dig_out(*position);
+            }
+            self.impulses.fill(0.0);
+            (self.walls, self.bounces, self.elapsed) = (walls, 0, 0.0);
+        }
+        Ok(())
+    }
+
+    fn stats(&self) -> Result<Vec<Stat>> {
+        Ok(vec![
+            Stat::real("kinetic_energy", self.kinetic_energy()),
+            Stat::count("bounces", self.bounces),
+            Stat::real("pressure", self.pressure()),
+        ])
+    }
+
+    fn state(&self) -> Result<State> {
+        Ok(storage::to_state(self.positions.clone(), self.velocities.clone())
+            .with(IMPULSE, self.impulses.clone())
+            .with(BOUNCES, vec![self.bounces])
+            .with(ELAPSED, vec![self.elapsed]))
+    }
+
+    fn bounds(&self) -> Rect {
+        Rect::around(self.walls.corners()).grown(0.02)
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
+        let corners = self.walls.corners();
+        canvas.convex_polygon(&corners, Colour::VESSEL);
+        let count = self.positions.len() as f64;
+        let radius = canvas.view.points((90.0 / count.sqrt()).clamp(0.6, 6.0));
+        // Twice the mean square speed is about the greatest that a uniform start holds.
+        let fastest = (6.0 * self.kinetic_energy() / count).sqrt().max(f64::MIN_POSITIVE);
+        let shades: [Colour; 64] =
+            std::array::from_fn(|shade| colorous::PLASMA.eval_rational(shade + 16, 80).into());
+        for (position, velocity) in self.positions.iter().zip(&self.velocities) {
+            canvas.disc(*position, radius, shades[((velocity.length() / fastest * 64.0) as usize).min(63)]);
+        }
+        canvas.outline(&corners, canvas.view.points(2.0), Colour::RIM);
+        Ok(())
+    }
+
+    fn workload(&self) -> u64 {
+        self.positions.len() as u64
+    }
+}

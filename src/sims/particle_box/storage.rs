@@ -1,0 +1,88 @@
+//! Particles as state arrays, JSON and CSV. Numbers are written with the digits to come back exactly.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use glam::{DVec2, dvec2};
+
+use super::walls::Walls;
+use super::{COUNT, DT, GROUND_X, GROUND_Y, ground};
+use crate::files::{self, table};
+use crate::sims::{Format, Input, Params, State, Value};
+
+const POSITION: &str = "position";
+const VELOCITY: &str = "velocity";
+const COLUMNS: [&str; 4] = ["x", "y", "vx", "vy"];
+
+pub const JSON: Format = Format { extension: "json", read: read_json, write: write_json };
+pub const CSV: Format = Format { extension: "csv", read: read_csv, write: write_csv };
+
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct JsonFile<'a> {
+    position: Cow<'a, [[f64; 2]]>,
+    velocity: Cow<'a, [[f64; 2]]>,
+    ground: Option<[f64; 2]>,
+    dt: Option<f64>,
+}
+
+pub fn to_state(positions: Vec<DVec2>, velocities: Vec<DVec2>) -> State {
+    State::default()
+        .with::<f64>(POSITION, bytemuck::cast_vec(positions))
+        .with::<f64>(VELOCITY, bytemuck::cast_vec(velocities))
+}
+
+/// Positions and velocities.
+pub fn from_state(state: &State) -> Result<[&[DVec2]; 2]> {
+    let vectors = |name| anyhow::Ok(bytemuck::cast_slice(state.get::<f64>(name)?.as_chunks::<2>().0));
+    Ok([vectors(POSITION)?, vectors(VELOCITY)?])
+}
+
+fn input(positions: Vec<DVec2>, velocities: Vec<DVec2>) -> Input {
+    Input {
+        params: vec![(COUNT.name, Value::Whole(positions.len() as i64))],
+        state: to_state(positions, velocities),
+    }
+}
+
+fn read_json(path: &Path) -> Result<Input> {
+    let file: JsonFile = serde_json::from_str(&files::read_text(path, files::DATA_FILE_MEGABYTES)?)?;
+    let mut input =
+        input(bytemuck::cast_vec(file.position.into_owned()), bytemuck::cast_vec(file.velocity.into_owned()));
+    if let Some([x, y]) = file.ground {
+        Walls::new(dvec2(x, y))?;
+        input.params.extend([(GROUND_X.name, Value::Real(x)), (GROUND_Y.name, Value::Real(y))]);
+    }
+    input.params.extend(file.dt.map(|dt| (DT.name, Value::Real(dt))));
+    Ok(input)
+}
+
+fn write_json(state: &State, params: &Params, out: &mut dyn Write) -> Result<()> {
+    let [position, velocity] = from_state(state)?.map(|vectors| Cow::Borrowed(bytemuck::cast_slice(vectors)));
+    let file =
+        JsonFile { position, velocity, ground: Some(ground(params).into()), dt: Some(params.real(&DT)) };
+    serde_json::to_writer(&mut *out, &file)?;
+    Ok(writeln!(out)?)
+}
+
+fn read_csv(path: &Path) -> Result<Input> {
+    let (mut positions, mut velocities) = (Vec::new(), Vec::new());
+    table::read(path, COLUMNS, |row| {
+        positions.push(dvec2(row.number(0)?, row.number(1)?));
+        velocities.push(dvec2(row.number(2)?, row.number(3)?));
+        Ok(())
+    })?;
+    Ok(input(positions, velocities))
+}
+
+fn write_csv(state: &State, _: &Params, out: &mut dyn Write) -> Result<()> {
+    let [positions, velocities] = from_state(state)?;
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(COLUMNS)?;
+    for (position, velocity) in positions.iter().zip(velocities) {
+        table.serialize([position.x, position.y, velocity.x, velocity.y])?;
+    }
+    Ok(table.flush()?)
+}

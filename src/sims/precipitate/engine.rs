@@ -1,0 +1,241 @@
+//! The precipitation rule. Each phase is one sweep over the particles still moving, in any order.
+
+use anyhow::{Result, bail};
+use glam::UVec2;
+use rayon::prelude::*;
+
+use super::grid::{self, Direction, Footprint, Grid, Sized, Unit};
+use crate::random::{hash, step_key};
+
+/// Particles to a task: enough that handing them to another thread pays.
+const BATCH: usize = 1 << 14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Dissolved = 1,
+    Falling = 2,
+    Settled = 3,
+}
+
+impl Phase {
+    pub const ALL: [Self; 3] = [Self::Dissolved, Self::Falling, Self::Settled];
+
+    pub fn name(self) -> &'static str {
+        ["dissolved", "falling", "settled"][self as usize - 1]
+    }
+
+    pub fn from_code(code: u8) -> Option<Self> {
+        Self::ALL.into_iter().find(|phase| *phase as u8 == code)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Particle {
+    /// The lower left corner.
+    pub position: UVec2,
+    pub phase: Phase,
+    /// The step in which it settled, if it has.
+    pub settled_at: u32,
+}
+
+/// A particle that is dissolved or falling.
+#[derive(Clone, Copy)]
+struct Mover {
+    cell: u32,
+    id: u32,
+    /// Its mark on the grid, and then the one that it is about to get.
+    mark: u8,
+}
+
+pub struct Container {
+    grid: Grid,
+    movers: Vec<Mover>,
+    /// Each with its id.
+    sediment: Vec<(u32, Particle)>,
+    sediment_height: u32,
+}
+
+impl Container {
+    /// Refuses particles that overlap or stick out, numbering them from 1.
+    pub fn new(
+        size: UVec2,
+        particle_size: UVec2,
+        particles: impl IntoIterator<Item = Particle>,
+    ) -> Result<Self> {
+        let grid = Grid::new(size, particle_size)?;
+        let mut container = Self { grid, movers: Vec::new(), sediment: Vec::new(), sediment_height: 0 };
+        for (particle, number) in particles.into_iter().zip(1..) {
+            if !container.add(particle) {
+                let UVec2 { x, y } = particle.position;
+                match container.grid.holds(particle.position) {
+                    true => bail!("particle {number}, at ({x}, {y}), overlaps an earlier one"),
+                    false => bail!(
+                        "particle {number}, at ({x}, {y}), is outside the {}×{} container; set `width` and `height` to fit",
+                        size.x,
+                        size.y
+                    ),
+                }
+            }
+        }
+        Ok(container)
+    }
+
+    /// Adds a particle if there is room for it.
+    pub fn add(&mut self, particle: Particle) -> bool {
+        let has_room = self.grid.has_room(particle.position);
+        if has_room {
+            let (cell, id) = (self.grid.cell(particle.position), self.count() as u32);
+            self.grid.set(cell, particle.phase as u8);
+            match particle.phase {
+                Phase::Settled => self.deposit(id, particle),
+                phase => self.movers.push(Mover { cell, id, mark: phase as u8 }),
+            }
+        }
+        has_room
+    }
+
+    pub fn count(&self) -> usize {
+        self.movers.len() + self.sediment.len()
+    }
+
+    pub fn count_of(&self, phase: Phase) -> usize {
+        match phase {
+            Phase::Settled => self.sediment.len(),
+            _ => self.movers.iter().filter(|mover| mover.mark == phase as u8).count(),
+        }
+    }
+
+    /// The top edge of the highest settled particle.
+    pub fn sediment_height(&self) -> u32 {
+        self.sediment_height
+    }
+
+    /// In the order in which they were added.
+    pub fn particles(&self) -> Vec<Particle> {
+        let mut all =
+            vec![Particle { position: UVec2::ZERO, phase: Phase::Dissolved, settled_at: 0 }; self.count()];
+        for &(id, particle) in &self.sediment {
+            all[id as usize] = particle;
+        }
+        for mover in &self.movers {
+            all[mover.id as usize].position = self.grid.position(mover.cell);
+            all[mover.id as usize].phase =
+                if mover.mark == grid::FALLING { Phase::Falling } else { Phase::Dissolved };
+        }
+        all
+    }
+
+    /// Takes the step numbered `step`. `chance` is the percent chance that a pair reacts.
+    pub fn step(&mut self, seed: u64, step: u64, chance: f64) {
+        match self.grid.particle_size {
+            UVec2::ONE => self.step_with(Unit, seed, step, chance),
+            size => self.step_with(Sized(size), seed, step, chance),
+        }
+    }
+
+    fn step_with(&mut self, footprint: impl Footprint, seed: u64, step: u64, chance: f64) {
+        let key = step_key(seed, step);
+        self.pick(footprint, hash(key, 0));
+        self.resolve(footprint);
+        let landed = self.advance();
+        self.settle(footprint, landed, u32::try_from(step + 1).unwrap_or(u32::MAX));
+        self.collide(footprint, hash(key, 1), chance);
+    }
+
+    fn sweep(&mut self, visit: impl Fn(&Grid, &mut Mover) + Sync) {
+        let grid = &self.grid;
+        self.movers
+            .par_chunks_mut(BATCH)
+            .for_each(|batch| batch.iter_mut().for_each(|mover| visit(grid, mover)));
+    }
+
+    /// Each particle that is not blocked shows on the grid which way it means to go.
+    fn pick(&mut self, footprint: impl Footprint, key: u64) {
+        self.sweep(|grid, mover| {
+            let drawn = Direction::from_bits((hash(key, mover.cell.into()) >> 62) as u8);
+            let direction = if mover.mark == grid::FALLING { Direction::DOWN } else { drawn };
+            let blocked =
+                grid.touching(footprint, mover.cell, direction).any(|(_, mark)| mark != grid::EMPTY);
+            mover.mark |= if blocked { 0 } else { direction.intent() };
+            grid.set(mover.cell, mover.mark);
+        });
+    }
+
+    /// A dissolved particle gives up a move that would overlap another's.
+    fn resolve(&mut self, footprint: impl Footprint) {
+        self.sweep(|grid, mover| {
+            let target = grid.destination(mover.cell, mover.mark);
+            let yields = (mover.mark & grid::PHASE == grid::DISSOLVED)
+                & grid.is_contested(footprint, target, mover.cell);
+            mover.mark &= if yields { grid::PHASE } else { u8::MAX };
+        });
+    }
+
+    /// Makes the moves, and lists the cells of the falling particles.
+    fn advance(&mut self) -> Vec<u32> {
+        let grid = &self.grid;
+        let advance_batch = |batch: &mut [Mover]| {
+            let mut falling = Vec::new();
+            for mover in batch {
+                grid.set(mover.cell, grid::EMPTY);
+                mover.cell = grid.destination(mover.cell, mover.mark);
+                mover.mark &= grid::PHASE;
+                grid.set(mover.cell, mover.mark);
+                if mover.mark == grid::FALLING {
+                    falling.push(mover.cell);
+                }
+            }
+            falling
+        };
+        self.movers.par_chunks_mut(BATCH).map(advance_batch).collect::<Vec<_>>().concat()
+    }
+
+    /// Settles those of `falling` that have landed, and the stacks on them.
+    fn settle(&mut self, footprint: impl Footprint, mut falling: Vec<u32>, step: u32) {
+        let grid = &self.grid;
+        falling.retain(|&cell| {
+            grid.touching(footprint, cell, Direction::DOWN).any(|(_, mark)| mark == grid::SETTLED)
+        });
+        if falling.is_empty() {
+            return;
+        }
+        while let Some(cell) = falling.pop() {
+            if grid.get(cell) == grid::FALLING {
+                grid.set(cell, grid::SETTLED);
+                falling.extend(grid.touching(footprint, cell, Direction::UP).map(|(above, _)| above));
+            }
+        }
+        let has_settled =
+            |mover: &mut Mover| mover.mark == grid::FALLING && grid.get(mover.cell) == grid::SETTLED;
+        for mover in self.movers.extract_if(.., has_settled).collect::<Vec<_>>() {
+            let position = self.grid.position(mover.cell);
+            self.deposit(mover.id, Particle { position, phase: Phase::Settled, settled_at: step });
+        }
+    }
+
+    fn collide(&mut self, footprint: impl Footprint, key: u64, chance: f64) {
+        let threshold = (chance / 100.0 * (1u64 << 53) as f64) as u64;
+        let reacts =
+            |left: u32, right: u32| hash(key, u64::from(left) << 32 | u64::from(right)) >> 11 < threshold;
+        let grid = &self.grid;
+        let starts_to_fall = |cell: u32| {
+            let partners =
+                |side| grid.touching(footprint, cell, side).filter(|(_, mark)| mark & grid::PHASE != 0);
+            grid.touching(footprint, cell, Direction::UP).any(|(_, mark)| mark == grid::FALLING)
+                || partners(Direction::LEFT).any(|(left, _)| reacts(left, cell))
+                || partners(Direction::RIGHT).any(|(right, _)| reacts(cell, right))
+        };
+        let collide_batch = |batch: &mut [Mover]| {
+            let reacting =
+                batch.iter_mut().filter(|mover| mover.mark == grid::DISSOLVED && starts_to_fall(mover.cell));
+            reacting.for_each(|mover| mover.mark = grid::FALLING);
+        };
+        // The grid learns of this in the next pick, so here it still shows who was already falling.
+        self.movers.par_chunks_mut(BATCH).for_each(collide_batch);
+    }
+
+    fn deposit(&mut self, id: u32, particle: Particle) {
+        self.sediment_height = self.sediment_height.max(particle.position.y + self.grid.particle_size.y);
+        self.sediment.push((id, particle));
+    }
+}

@@ -1,0 +1,113 @@
+//! Everything that a bot can see: where the bodies are, and who owns what.
+
+use glam::{DVec2, dvec2};
+use serde::{Deserialize, Serialize};
+
+use super::map::{FIELD_SIDE, Map};
+use super::physics::Body;
+
+pub const PUSHERS_PER_SIDE: usize = 3;
+pub const PUSHERS: usize = 6;
+pub const MARKERS: usize = 22;
+
+/// One side's accelerations for a turn.
+pub type Moves = [DVec2; PUSHERS_PER_SIDE];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Owner {
+    Red,
+    Blue,
+    Grey,
+}
+
+impl Owner {
+    pub const ALL: [Self; 3] = [Self::Red, Self::Blue, Self::Grey];
+    pub const SIDES: [Self; 2] = [Self::Red, Self::Blue];
+
+    pub fn name(self) -> &'static str {
+        ["red", "blue", "grey"][self as usize]
+    }
+
+    pub fn opponent(self) -> Self {
+        [Self::Blue, Self::Red, Self::Grey][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Board {
+    /// Red's pushers, blue's pushers, and the markers.
+    pub bodies: [Body; PUSHERS + MARKERS],
+    pub marker_owners: [Owner; MARKERS],
+    pub region_owners: Vec<Owner>,
+}
+
+impl Board {
+    /// At rest in the starting places.
+    pub fn new(map: &Map) -> Self {
+        let with_twins = |places: Vec<DVec2>| {
+            let twins: Vec<_> = places.iter().rev().map(|&place| half_turn(place)).collect();
+            places.into_iter().chain(twins)
+        };
+        let pushers = with_twins(vec![dvec2(5.0, 10.0), dvec2(5.0, 5.0), dvec2(10.0, 5.0)]);
+        let grey = (0..8).map(|k| dvec2(5.0, 75.0) + dvec2(10.0, -10.0) * f64::from(k));
+        let markers = with_twins(
+            [dvec2(5.0, 15.0), dvec2(10.0, 10.0), dvec2(15.0, 5.0)].into_iter().chain(grey).collect(),
+        );
+        let places: Vec<_> = pushers.chain(markers).collect();
+        let owner = |index: usize, count: usize, each: usize| match index {
+            _ if index < each => Owner::Red,
+            _ if index >= count - each => Owner::Blue,
+            _ => Owner::Grey,
+        };
+        Self {
+            bodies: std::array::from_fn(|index| Body { position: places[index], velocity: DVec2::ZERO }),
+            marker_owners: std::array::from_fn(|index| owner(index, MARKERS, 3)),
+            region_owners: (0..map.regions.len()).map(|index| owner(index, map.regions.len(), 1)).collect(),
+        }
+    }
+
+    pub fn pushers(&self) -> &[Body] {
+        &self.bodies[..PUSHERS]
+    }
+
+    pub fn markers(&self) -> &[Body] {
+        &self.bodies[PUSHERS..]
+    }
+
+    pub fn area(&self, map: &Map, owner: Owner) -> u32 {
+        map.regions
+            .iter()
+            .zip(&self.region_owners)
+            .filter(|(_, own)| **own == owner)
+            .map(|(region, _)| region.area)
+            .sum()
+    }
+
+    pub fn marker_count(&self, owner: Owner) -> usize {
+        self.marker_owners.iter().filter(|own| **own == owner).count()
+    }
+
+    /// The board as blue sees it: turned half round, with itself as red.
+    pub fn mirrored(&self) -> Self {
+        let mut mirrored = self.clone();
+        for body in &mut mirrored.bodies {
+            *body = Body { position: half_turn(body.position), velocity: -body.velocity };
+        }
+        mirrored.bodies[..PUSHERS].reverse();
+        mirrored.bodies[PUSHERS..].reverse();
+        for owners in [&mut mirrored.marker_owners[..], &mut mirrored.region_owners] {
+            owners.reverse();
+            owners.iter_mut().for_each(|owner| *owner = owner.opponent());
+        }
+        mirrored
+    }
+}
+
+pub fn half_turn(point: DVec2) -> DVec2 {
+    FIELD_SIDE - point
+}
+
+/// Blue's answer to the mirrored board, as accelerations on the real one.
+pub fn mirrored_moves([first, second, third]: Moves) -> Moves {
+    [-third, -second, -first]
+}

@@ -1,0 +1,129 @@
+//! The rules of a turn: motion, then pressure on regions and markers, then the score.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::board::{Board, MARKERS, Moves, Owner, PUSHERS};
+use super::map::Map;
+use super::physics::{Bodies, Body, Contact, MARKER_RADIUS};
+
+pub const TURNS: u32 = 900;
+/// Turn ends in a row under one colour's pressure that change a region, and a marker.
+pub const REGION_PATIENCE: u32 = 20;
+pub const MARKER_PATIENCE: u32 = 40;
+
+/// Who is pressing a region or marker, and for how many turn ends in a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pressure {
+    pub by: Option<Owner>,
+    pub turns: u32,
+}
+
+impl Pressure {
+    fn bear(&mut self, owner: &mut Owner, presser: Option<Owner>, patience: u32) {
+        let by = presser.filter(|presser| presser != owner);
+        let turns = if by == self.by { self.turns + 1 } else { 1 };
+        *self = match by {
+            Some(winner) if turns >= patience => {
+                *owner = winner;
+                Self::default()
+            }
+            Some(_) => Self { by, turns },
+            None => Self::default(),
+        };
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Game {
+    pub turn: u32,
+    pub board: Board,
+    pub region_pressure: Vec<Pressure>,
+    pub marker_pressure: [Pressure; MARKERS],
+    /// Red's and blue's areas summed over the turns, which breaks a tie.
+    pub area_sums: [u32; 2],
+}
+
+impl Game {
+    pub fn new(map: &Map) -> Self {
+        let mut game = Self {
+            turn: 0,
+            board: Board::new(map),
+            region_pressure: vec![Pressure::default(); map.regions.len()],
+            marker_pressure: [Pressure::default(); MARKERS],
+            area_sums: [0; 2],
+        };
+        game.bodies().feel_the_ground(map);
+        game
+    }
+
+    fn bodies(&mut self) -> Bodies<'_> {
+        Bodies { all: &mut self.board.bodies, pushers: PUSHERS }
+    }
+
+    /// Plays one turn with red's and blue's accelerations, both in field coordinates.
+    pub fn play(&mut self, map: &Map, moves: [Moves; 2]) {
+        self.play_watched(map, moves, |_, _, _| {});
+    }
+
+    /// As [`Self::play`]; see [`Bodies::fly`] for `watch`.
+    pub fn play_watched(&mut self, map: &Map, moves: [Moves; 2], watch: impl FnMut(f64, Contact, &[Body])) {
+        for (pusher, &acceleration) in self.board.bodies.iter_mut().zip(moves.as_flattened()) {
+            pusher.steer(acceleration);
+        }
+        self.bodies().fly(watch);
+        self.bodies().feel_the_ground(map);
+        self.end_turn(map);
+    }
+
+    /// Judges pressure on the bodies' present places, and keeps the score.
+    pub fn end_turn(&mut self, map: &Map) {
+        let board = &mut self.board;
+        let mut markers_on = vec![[0u8; 3]; map.regions.len()];
+        let mut grounds = [[false; 3]; MARKERS];
+        for (index, marker) in board.markers().iter().enumerate() {
+            for region in map.regions_within(MARKER_RADIUS, marker.position) {
+                markers_on[region][board.marker_owners[index] as usize] += 1;
+                grounds[index][board.region_owners[region] as usize] = true;
+            }
+        }
+        // The first and last regions are the homes, which never change.
+        for (region, &markers) in markers_on.iter().enumerate().take(map.regions.len() - 1).skip(1) {
+            self.region_pressure[region].bear(
+                &mut board.region_owners[region],
+                leader(markers),
+                REGION_PATIENCE,
+            );
+        }
+        for (marker, ground) in grounds.into_iter().enumerate() {
+            self.marker_pressure[marker].bear(
+                &mut board.marker_owners[marker],
+                leader(ground.map(u8::from)),
+                MARKER_PATIENCE,
+            );
+        }
+        for side in Owner::SIDES {
+            self.area_sums[side as usize] += board.area(map, side);
+        }
+        self.turn += 1;
+    }
+
+    /// Who is ahead; none for a tie.
+    pub fn leader(&self, map: &Map) -> Option<Owner> {
+        let [red, blue] =
+            Owner::SIDES.map(|side| (self.board.area(map, side), self.area_sums[side as usize]));
+        match red.cmp(&blue) {
+            Ordering::Greater => Some(Owner::Red),
+            Ordering::Less => Some(Owner::Blue),
+            Ordering::Equal => None,
+        }
+    }
+}
+
+/// The colour that counts strictly more than each of the others.
+fn leader(counts: [u8; 3]) -> Option<Owner> {
+    Owner::ALL
+        .into_iter()
+        .find(|&owner| counts.iter().filter(|&&count| count >= counts[owner as usize]).count() == 1)
+}

@@ -1,0 +1,82 @@
+//! The contest's text format for maps.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use glam::ivec3;
+
+use super::check::{Culprit, check};
+use super::{MAX_PARTS, Map};
+use crate::files;
+use crate::sims::pushers::words::Words;
+
+impl Map {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = files::read_text(path, files::SMALL_FILE_MEGABYTES);
+        text.and_then(|text| text.parse()).with_context(|| format!("cannot read the map {}", path.display()))
+    }
+
+    /// Reads and checks the map that comes next in `words`.
+    pub fn from_words(words: &mut Words) -> Result<Self> {
+        let count = |words: &mut Words, what: &str, least: usize| {
+            let count: usize = words.parse(&format!("the number of {what}"))?;
+            ensure!(
+                (least..=MAX_PARTS).contains(&count),
+                "line {}: the number of {what} must be from {least} to {MAX_PARTS}",
+                words.line()
+            );
+            Ok(count)
+        };
+        let (mut points, mut vertex_lines) = (Vec::new(), Vec::new());
+        for _ in 0..count(words, "vertices", 4)? {
+            let mut coordinate = || words.parse("a vertex's whole x, y and z");
+            points.push(ivec3(coordinate()?, coordinate()?, coordinate()?));
+            vertex_lines.push(words.line());
+        }
+        let (mut outlines, mut region_lines) = (Vec::new(), Vec::new());
+        for _ in 0..count(words, "regions", 2)? {
+            let corners = count(words, "a region's corners", 3)?;
+            region_lines.push(words.line());
+            outlines.push((0..corners).map(|_| words.parse("a vertex's index")).collect::<Result<_>>()?);
+        }
+        check(&points, &outlines).map_err(|(culprit, rule)| match culprit {
+            Culprit::Vertex(index) => anyhow!("line {}: {rule}", vertex_lines[index]),
+            Culprit::Region(index) => anyhow!("line {}: {rule}", region_lines[index]),
+        })?;
+        Ok(Self::sorted(&points, &outlines))
+    }
+}
+
+impl std::str::FromStr for Map {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut words = Words::new(text);
+        words.skip_title();
+        let map = Self::from_words(&mut words)?;
+        match words.next() {
+            Some(word) => Err(anyhow!(
+                "line {}: `{word}` follows the last region; is their count too low?",
+                words.line()
+            )),
+            None => Ok(map),
+        }
+    }
+}
+
+impl fmt::Display for Map {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}", self.vertices.len())?;
+        for vertex in &self.vertices {
+            writeln!(f, "{} {} {}", vertex.x, vertex.y, vertex.z)?;
+        }
+        writeln!(f, "{}", self.regions.len())?;
+        for region in &self.regions {
+            write!(f, "{}", region.vertices.len())?;
+            region.vertices.iter().try_for_each(|vertex| write!(f, " {vertex}"))?;
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

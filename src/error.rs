@@ -11,8 +11,10 @@ impl Usage {
         let known: Vec<_> = known.into_iter().collect();
         let nearest = known
             .iter()
-            .map(|candidate| (strsim::jaro(&name.to_lowercase(), candidate), candidate))
-            .filter(|(likeness, _)| *likeness > 0.8)
+            .map(|candidate| {
+                (strsim::normalized_damerau_levenshtein(&name.to_lowercase(), candidate), candidate)
+            })
+            .filter(|(likeness, _)| *likeness >= 0.6)
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let hint = nearest.map(|(_, nearest)| format!(" Did you mean `{nearest}`?")).unwrap_or_default();
         let choices = if known.is_empty() { "none".into() } else { known.join(", ") };

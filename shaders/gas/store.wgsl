@@ -11,8 +11,9 @@ struct Sums {
 
 fn store_sums(x: i32, y: i32, sums: Sums) {
     let filled = (sums.mass > vec4(TRACE)) & (x + LANES < vec4(grid.size.x)) & vec4(y < grid.size.y);
-    let per_mass = select(vec4(0.0), 1.0 / max(sums.mass, vec4(TRACE)), filled);
-    let cells = Cells(select(vec4(0.0), sums.mass, filled), sums.px * per_mass, sums.py * per_mass);
+    let mass = max(sums.mass, vec4(TRACE));
+    let none = vec4(0.0);
+    let cells = Cells(select(none, mass, filled), select(none, sums.px / mass, filled), select(none, sums.py / mass, filled));
     note_speeds(cells, filled);
     if y < grid.size.y {
         let column = x >> 2u;

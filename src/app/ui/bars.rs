@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Layout, RichText, Slider, Ui, vec2};
 
-use super::theme::{ACCENT, MUTED};
+use super::theme::{ACCENT, MUTED, TEXT};
 use super::widgets::readable;
 use crate::app::deck::{Deck, Request};
 use crate::files::scene::STEPS_PER_SECOND;
@@ -29,6 +29,16 @@ pub fn tabs(deck: &mut Deck, ui: &mut Ui) {
                 deck.requests.push(Request::ToggleHelp);
             }
         });
+    });
+}
+
+/// The scene's description: what it shows, and then what to try.
+pub fn caption(deck: &Deck, ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.vertical_centered(|ui| {
+        for (index, line) in deck.tab.setup.description.lines().take(4).enumerate() {
+            ui.label(RichText::new(line).color(if index == 0 { TEXT } else { MUTED }));
+        }
     });
 }
 

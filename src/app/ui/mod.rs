@@ -13,7 +13,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Response, Sense, Ui};
 use super::deck::Deck;
 pub use viewport::picture;
 
-const SIDE_PANEL_WIDTH: f32 = 300.0;
+const SIDE_PANEL_WIDTH: f32 = 312.0;
 
 /// Lays out the window, and gives the space left for the picture.
 pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
@@ -24,6 +24,10 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
         Panel::bottom("transport").frame(margin(10, 7)).show(ui, |ui| bars::transport(deck, ui));
         let side = Panel::right("side").resizable(false).exact_size(SIDE_PANEL_WIDTH);
         side.frame(Frame::NONE).show(ui, |ui| side_panel::show(deck, ui));
+        let caption = Panel::top("caption").show_separator_line(false);
+        caption
+            .frame(Frame::NONE.inner_margin(Margin { left: 14, right: 14, top: 8, bottom: 0 }))
+            .show(ui, |ui| bars::caption(deck, ui));
     }
     let viewport = CentralPanel::no_frame()
         .show(ui, |ui| ui.allocate_response(ui.available_size(), Sense::drag()))

@@ -109,7 +109,7 @@ fn number(
     let field = DragValue::new(&mut number).range(min..=max).speed(speed).update_while_editing(false);
     let field =
         field.custom_formatter(move |number, _| brief(if is_whole { number.round() } else { number }));
-    let field = ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), field);
+    let field = ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), field).labelled_by(label.id);
 
     let is_held = param.stage == Stage::Start && (slider.is_pointer_button_down_on() || field.dragged());
     ui.data_mut(|data| data.insert_temp(held, is_held.then_some(number)));

@@ -14,11 +14,11 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     ScrollArea::vertical().id_salt(deck.index()).auto_shrink(false).show(ui, |ui| {
         margin.show(ui, |ui| {
             scene(deck, ui);
+            seed(deck, ui);
             tools(deck, ui);
             param_rows::section(deck, ui, "Live", Stage::Live);
             param_rows::section(deck, ui, "View", Stage::View);
             param_rows::section(deck, ui, "Start", Stage::Start);
-            seed(deck, ui);
             notes(deck, ui);
         })
     });
@@ -43,7 +43,6 @@ fn scene(deck: &mut Deck, ui: &mut Ui) {
             menu.response.labelled_by(label.id);
         });
     }
-    ui.label(RichText::new(&setup.description).color(MUTED));
 }
 
 fn tools(deck: &mut Deck, ui: &mut Ui) {

@@ -43,7 +43,7 @@ pub fn install(context: &egui::Context) {
         visuals.weak_text_color = Some(MUTED);
         visuals.selection.bg_fill = CHOSEN;
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
-        visuals.handle_shape = egui::style::HandleShape::Circle;
+        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.55 };
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, CONTROL);
         for (state, fill) in [

@@ -19,7 +19,7 @@ use crate::geometry::Rect;
 use crate::render::{Canvas, Colour};
 
 const CHANCE: Param =
-    Param::real("chance", 0.1, [0.0, 100.0], "The chance that two particles side by side react in a step.")
+    Param::real("chance", 0.3, [0.0, 100.0], "The chance that two particles side by side react in a step.")
         .unit("%")
         .log_slider([0.001, 100.0]);
 const COUNT: Param = Param::whole("count", 1500, [0, 100_000_000], "The number of particles.")

@@ -58,6 +58,11 @@ impl Area {
         Self { min: UVec2::ZERO, max: size }
     }
 
+    /// The one cell of a grid that holds `point`, if any does.
+    pub fn at(point: DVec2, grid: UVec2) -> Option<Self> {
+        Rect::of_grid(grid).contains(point).then(|| Self { min: point.as_uvec2(), max: point.as_uvec2() + 1 })
+    }
+
     pub fn size(self) -> UVec2 {
         self.max - self.min
     }

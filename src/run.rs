@@ -28,8 +28,8 @@ impl Run {
         let sim = (setup.kind.create)(&start)?;
         let mut run =
             Self { kind: setup.kind, seed, step: 0, params: setup.params.clone(), edits_this_step: 0, sim };
-        for paint in setup.shapes() {
-            run.apply(&Edit::Paint(paint))?;
+        for edit in setup.starting_edits() {
+            run.apply(&edit)?;
         }
         Ok(run)
     }
@@ -90,6 +90,13 @@ impl Run {
                 let key = self.use_tool(tool)?;
                 self.sim.sprinkle(tool, key)
             }
+            Edit::Picture(picture) => {
+                let key = self.next_key();
+                self.sim.load_picture(
+                    &files::pictures::fitted(picture, self.params.grid_size().unwrap_or(UVec2::ONE)),
+                    key,
+                )
+            }
         }
     }
 
@@ -99,8 +106,12 @@ impl Run {
         if !tools.iter().any(|tool| tool.name == name) {
             bail!(Usage::unknown("tool", name, tools.iter().map(|tool| tool.name.as_str())));
         }
+        Ok(self.next_key())
+    }
+
+    fn next_key(&mut self) -> u64 {
         self.edits_this_step += 1;
-        Ok(random::hash(!random::step_key(self.seed, self.step), self.edits_this_step))
+        random::hash(!random::step_key(self.seed, self.step), self.edits_this_step)
     }
 
     pub fn stats(&self) -> Result<Vec<Stat>> {

@@ -8,7 +8,7 @@ use glam::{DVec2, UVec2};
 
 use crate::error::Usage;
 use crate::files::{self, scene};
-use crate::sims::{KINDS, Kind, Paint, Params, Stage, State, Value};
+use crate::sims::{Edit, KINDS, Kind, Paint, Params, Stage, State, Value};
 
 #[derive(Clone)]
 pub struct Setup {
@@ -19,10 +19,13 @@ pub struct Setup {
     /// One is drawn if there is none.
     pub seed: Option<u64>,
     pub steps_per_second: f64,
+    /// The step at which the window pauses by itself.
+    pub pause_at: Option<u64>,
     pub params: Params,
     shapes: Vec<Paint>,
     /// The grid that the shapes were drawn for. They stretch to fit another.
     shapes_grid: Option<UVec2>,
+    picture: Option<Edit>,
     input: Option<Arc<State>>,
     fixed_by_input: Vec<&'static str>,
 }
@@ -35,6 +38,8 @@ impl Setup {
             description: String::new(),
             seed: None,
             steps_per_second: kind.steps_per_second,
+            pause_at: None,
+            picture: None,
             shapes_grid: params.grid_size(),
             params,
             shapes,
@@ -85,8 +90,13 @@ impl Setup {
         self.fixed_by_input.contains(&name)
     }
 
-    /// Starts from a data file, in place of the scene's own start.
+    /// Starts from a data file in place of the scene's own start, or from an image laid over that.
     pub fn with_input(mut self, path: &Path) -> Result<Self> {
+        if files::pictures::is_picture(path) && self.params.grid_size().is_some() {
+            let picture = files::pictures::read(path)?;
+            self.picture = Some(Edit::Picture(Arc::clone(&picture)));
+            return self.with("width", picture.width())?.with("height", picture.height());
+        }
         let Some(format) = self.kind.format(path) else {
             let known: Vec<_> =
                 self.kind.formats.iter().map(|format| format!(".{}", format.extension)).collect();
@@ -114,9 +124,11 @@ impl Setup {
         self.input.as_deref()
     }
 
-    pub(crate) fn shapes(&self) -> impl Iterator<Item = Paint> {
+    pub(crate) fn starting_edits(&self) -> impl Iterator<Item = Edit> {
         let grids = self.params.grid_size().zip(self.shapes_grid);
         let stretch = grids.map_or(DVec2::ONE, |(now, drawn_for)| now.as_dvec2() / drawn_for.as_dvec2());
-        self.shapes.iter().map(move |paint| Paint { shape: paint.shape.scaled(stretch), ..paint.clone() })
+        let stretched =
+            move |paint: &Paint| Edit::Paint(Paint { shape: paint.shape.scaled(stretch), ..paint.clone() });
+        self.shapes.iter().map(stretched).chain(self.picture.clone())
     }
 }

@@ -1,20 +1,52 @@
 // All that acts on the gas before it moves. The step leaves this out when nothing does.
 
-// What diffuses to a cell from a neighbour. Mass takes its momentum along.
-fn exchange(sums: Sums, own: Cells, neighbour: Cells) -> Sums {
-    let gained = grid.diffusion * neighbour.density;
-    let lost = grid.diffusion * own.density;
-    return Sums(
-        sums.mass + (gained - lost),
-        sums.px + (gained * neighbour.vx - lost * own.vx),
-        sums.py + (gained * neighbour.vy - lost * own.vy),
+override FLUXES = false;
+override SWIRL = false;
+
+// Through the five faces beside and between the row's four cells.
+fn side_fluxes(row: array<Cell, 6>, x: i32, y: i32) -> array<Flux, 5> {
+    let inside = min(4, grid.size.x - x);
+    let beyond = load_at(vec2(x + inside + 1, y));
+    return array(
+        flux(load_at(vec2(x - 2, y)), row[0], row[1], row[2], false),
+        flux(row[0], row[1], row[2], choose(row[3], beyond, inside == 1), false),
+        flux(row[1], row[2], row[3], choose(row[4], beyond, inside == 2), false),
+        flux(row[2], row[3], row[4], choose(row[5], beyond, inside == 3), false),
+        flux(row[3], row[4], row[5], beyond, false),
     );
 }
 
-fn accelerated(momentum: vec4<f32>, mass: vec4<f32>, acceleration: f32) -> vec4<f32> {
+fn top_fluxes(x: i32, y: i32) -> array<Flux, 4> {
+    let a = load_four(x, fold_y(y - 1));
+    let b = load_four(x, fold_y(y));
+    let c = load_four(x, fold_y(y + 1));
+    let d = load_four(x, fold_y(y + 2));
+    return array(
+        flux(cell_in(a, 0), cell_in(b, 0), cell_in(c, 0), cell_in(d, 0), true),
+        flux(cell_in(a, 1), cell_in(b, 1), cell_in(c, 1), cell_in(d, 1), true),
+        flux(cell_in(a, 2), cell_in(b, 2), cell_in(c, 2), cell_in(d, 2), true),
+        flux(cell_in(a, 3), cell_in(b, 3), cell_in(c, 3), cell_in(d, 3), true),
+    );
+}
+
+fn updated(old: Cell, place: vec2<i32>, gained: Flux, swirl: vec2<f32>) -> Cell {
+    let mass = old.density + gained.mass;
+    let per_mass = 1.0 / max(mass, TRACE);
+    // Against a wall a cell feels half the gradient of pressure, so half its weight keeps it in balance.
+    let at_wall = (grid.edges == vec2(WALLS)) & ((place == vec2(0)) | (place == grid.size - 1)) & vec2(grid.pressure > 0.0);
+    let lift = vec2(0.0, grid.buoyancy * max(old.dye.r, max(old.dye.g, old.dye.b)));
+    let acceleration = grid.acceleration * select(vec2(1.0), vec2(0.5), at_wall) + lift + swirl;
     // Speed past what the transport honours would only build up unseen.
-    let limit = mass * grid.max_move / max(grid.dt, 0.125);
-    return clamp((momentum + mass * acceleration) * grid.velocity_kept, -limit, limit) * grid.mass_kept;
+    let limit = vec2(grid.max_move / max(grid.dt, 1.0 / 64.0));
+    let velocity = old.velocity + (gained.momentum - gained.mass * old.velocity) * per_mass + acceleration;
+    let dye = saturate(old.dye + (gained.dye - gained.mass * old.dye) * per_mass);
+
+    var cell = Cell(mass * grid.mass_kept, clamp(velocity * grid.velocity_kept, -limit, limit), dye * grid.dye_kept, old.mark);
+    if FIXTURES {
+        cell = fed(cell);
+        cell.velocity = confined(cell.velocity, cell.mark);
+    }
+    return cell;
 }
 
 @compute @workgroup_size(16, 2)
@@ -23,21 +55,30 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if any(corner >= grid.size) {
         return;
     }
-    var below = load_row(corner.x, corner.y - 1).own;
-    var row = load_row(corner.x, corner.y);
-    for (var y = corner.y; y < min(corner.y + STRIP.y, grid.size.y); y++) {
-        let above = load_row(corner.x, y + 1);
-        let own = row.own;
-        var sums = exchange(exchange(Sums(), own, row.left), own, row.right);
-        sums = exchange(exchange(sums, own, below), own, above.own);
-        let mass = own.density + sums.mass;
-        store_sums(corner.x, y, Sums(
-            mass * grid.mass_kept,
-            accelerated(own.density * own.vx + sums.px, mass, grid.acceleration.x),
-            accelerated(own.density * own.vy + sums.py, mass, grid.acceleration.y),
-        ));
-        below = own;
-        row = above;
+    let x = corner.x;
+    var bottom = array<Flux, 4>();
+    // The row under the strip gives its first row's bottom faces.
+    for (var y = corner.y - i32(FLUXES); y < min(corner.y + STRIP.y, grid.size.y); y++) {
+        let row = load_row(x, y);
+        var side = array<Flux, 5>();
+        var top = array<Flux, 4>();
+        var swirl = mat4x2<f32>();
+        if FLUXES {
+            side = side_fluxes(row, x, y);
+            top = top_fluxes(x, y);
+        }
+        if SWIRL {
+            swirl = swirls(load_row(x, y - 1), row, load_row(x, y + 1));
+        }
+        if y >= corner.y {
+            store_cells(x, y, cells_of(
+                updated(row[1], vec2(x, y), balance(side[0], side[1], bottom[0], top[0]), swirl[0]),
+                updated(row[2], vec2(x + 1, y), balance(side[1], side[2], bottom[1], top[1]), swirl[1]),
+                updated(row[3], vec2(x + 2, y), balance(side[2], side[3], bottom[2], top[2]), swirl[2]),
+                updated(row[4], vec2(x + 3, y), balance(side[3], side[4], bottom[3], top[3]), swirl[3]),
+            ));
+        }
+        bottom = top;
     }
     store_speeds(id.xy);
 }

@@ -1,5 +1,9 @@
-// The gas's layout. A texel holds one quantity for four cells of a row, and the three quantities lie
-// side by side. Each thread works up a strip one texel wide. Cells past the right edge are zero.
+// The gas's layout. A texel holds one quantity for four cells of a row, and three quantities lie side
+// by side: density, vx and vy in one texture, and the dye's red, green and blue in another.
+// Each thread works up a strip one texel wide. Cells past the right edge are zero.
+
+override DYE = false;
+override FIXTURES = false;
 
 const STRIP = vec2(4, 16);
 const LANES = vec4(0, 1, 2, 3);
@@ -11,6 +15,13 @@ const WRAP = 0u;
 const WALLS = 1u;
 const OPEN = 2u;
 
+// A cell's mark: what is fixed there, which neighbours are obstacles, and how far it may safely move.
+const FIXTURE = 0xffu;
+const OBSTACLE = 1u;
+const BLOCKED_SHIFT = 8u;
+const CLEARANCE_SHIFT = 24u;
+
+// Every rate is for one substep.
 struct Grid {
     size: vec2<i32>,
     edges: vec2<u32>,
@@ -19,29 +30,60 @@ struct Grid {
     max_move: f32,
     velocity_kept: f32,
     mass_kept: f32,
+    dye_kept: f32,
     diffusion: f32,
-    exposure: f32,
+    viscosity: f32,
+    pressure: f32,
+    damping: f32,
+    sharpening: f32,
+    swirl: f32,
+    buoyancy: f32,
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var old_cells: texture_2d<f32>;
+@group(0) @binding(2) var old_dye: texture_2d<f32>;
+@group(0) @binding(3) var marks: texture_2d<u32>;
 
+// Dye is a share of the cell's mass, like velocity.
+struct Cell {
+    density: f32,
+    velocity: vec2<f32>,
+    dye: vec3<f32>,
+    mark: u32,
+}
+
+// Four cells, one in each lane.
 struct Cells {
     density: vec4<f32>,
     vx: vec4<f32>,
     vy: vec4<f32>,
+    dye: mat3x4<f32>,
+    marks: vec4<u32>,
 }
 
 fn texel_columns() -> i32 {
     return (grid.size.x + 3) >> 2u;
 }
 
-fn load_cells(column: i32, y: i32) -> Cells {
-    return Cells(
-        textureLoad(old_cells, vec2(column, y), 0),
-        textureLoad(old_cells, vec2(column + texel_columns(), y), 0),
-        textureLoad(old_cells, vec2(column + 2 * texel_columns(), y), 0),
+fn load_planes(planes: texture_2d<f32>, column: i32, y: i32) -> mat3x4<f32> {
+    return mat3x4(
+        textureLoad(planes, vec2(column, y), 0),
+        textureLoad(planes, vec2(column + texel_columns(), y), 0),
+        textureLoad(planes, vec2(column + 2 * texel_columns(), y), 0),
     );
+}
+
+fn load_cells(column: i32, y: i32) -> Cells {
+    let gas = load_planes(old_cells, column, y);
+    var cells = Cells(gas[0], gas[1], gas[2], mat3x4<f32>(), vec4(0u));
+    if DYE {
+        cells.dye = load_planes(old_dye, column, y);
+    }
+    if FIXTURES {
+        cells.marks = textureLoad(marks, vec2(column, y), 0);
+    }
+    return cells;
 }
 
 fn lane(values: vec4<f32>, x: i32) -> f32 {
@@ -49,61 +91,22 @@ fn lane(values: vec4<f32>, x: i32) -> f32 {
     return select(pair.x, pair.y, (x & 1) != 0);
 }
 
-// Density and velocity.
-fn load_cell(cell: vec2<i32>) -> vec3<f32> {
-    let cells = load_cells(cell.x >> 2u, cell.y);
-    return vec3(lane(cells.density, cell.x), lane(cells.vx, cell.x), lane(cells.vy, cell.x));
-}
-
-// The cell that stands for a position which may be beyond the edges.
-struct Folded {
-    index: i32,
-    // -1 in a wall's mirror image.
-    sign: f32,
-    // 0 beyond an open edge.
-    present: f32,
-}
-
-fn fold(position: i32, length: i32, edge: u32) -> Folded {
-    let laps = i32(floor((f32(position) + 0.5) / f32(length)));
-    let index = position - laps * length;
-    let mirrored = (edge == WALLS) & ((laps & 1) != 0);
-    return Folded(select(index, length - 1 - index, mirrored), select(1.0, -1.0, mirrored), f32((edge != OPEN) | (laps == 0)));
-}
-
-fn fold_x(x: i32) -> Folded {
-    return fold(x, grid.size.x, grid.edges.x);
-}
-
-fn fold_y(y: i32) -> Folded {
-    return fold(y, grid.size.y, grid.edges.y);
-}
-
-fn load_folded(x: Folded, y: Folded) -> vec3<f32> {
-    return load_cell(vec2(x.index, y.index)) * vec3(x.present * y.present, x.sign, y.sign);
-}
-
-// Four cells of a row, and the neighbours of each.
-struct Row {
-    left: Cells,
-    own: Cells,
-    right: Cells,
-}
-
-fn load_row(x: i32, unfolded_y: i32) -> Row {
-    let y = fold_y(unfolded_y);
-    let before = load_folded(fold_x(x - 1), y);
-    let after = load_folded(fold_x(min(x + 4, grid.size.x)), y);
-    let stored = load_cells(x >> 2u, y.index);
-    let past_edge = x + LANES == vec4(grid.size.x);
-    let own = Cells(
-        select(stored.density * y.present, vec4(after.x), past_edge),
-        select(stored.vx, vec4(after.y), past_edge),
-        select(stored.vy * y.sign, vec4(after.z), past_edge),
+fn cell_in(cells: Cells, x: i32) -> Cell {
+    let marks = select(cells.marks.xy, cells.marks.zw, (x & 2) != 0);
+    return Cell(
+        lane(cells.density, x),
+        vec2(lane(cells.vx, x), lane(cells.vy, x)),
+        vec3(lane(cells.dye[0], x), lane(cells.dye[1], x), lane(cells.dye[2], x)),
+        select(marks.x, marks.y, (x & 1) != 0),
     );
-    return Row(
-        Cells(vec4(before.x, own.density.xyz), vec4(before.y, own.vx.xyz), vec4(before.z, own.vy.xyz)),
-        own,
-        Cells(vec4(own.density.yzw, after.x), vec4(own.vx.yzw, after.y), vec4(own.vy.yzw, after.z)),
-    );
+}
+
+fn cells_of(a: Cell, b: Cell, c: Cell, d: Cell) -> Cells {
+    let velocity = transpose(mat4x2(a.velocity, b.velocity, c.velocity, d.velocity));
+    let dye = transpose(mat4x3(a.dye, b.dye, c.dye, d.dye));
+    return Cells(vec4(a.density, b.density, c.density, d.density), velocity[0], velocity[1], dye, vec4(a.mark, b.mark, c.mark, d.mark));
+}
+
+fn is_obstacle(cell: Cell) -> bool {
+    return (cell.mark & FIXTURE) == OBSTACLE;
 }

@@ -1,6 +1,6 @@
 // Each strip records the range of its velocities, which tells the transport how far to look.
 
-@group(0) @binding(4) var new_speeds: texture_storage_2d<rgba32float, write>;
+@group(0) @binding(7) var new_speeds: texture_storage_2d<rgba32float, write>;
 
 const NO_SPEED = 1e30;
 

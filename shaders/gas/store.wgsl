@@ -1,24 +1,25 @@
 // Writes the new grid.
 
-@group(0) @binding(2) var new_cells: texture_storage_2d<rgba32float, write>;
+@group(0) @binding(5) var new_cells: texture_storage_2d<rgba32float, write>;
+@group(0) @binding(6) var new_dye: texture_storage_2d<rgba32float, write>;
 
-// Mass and momentum, which unlike velocities can be added up.
-struct Sums {
-    mass: vec4<f32>,
-    px: vec4<f32>,
-    py: vec4<f32>,
+fn times(planes: mat3x4<f32>, factor: vec4<f32>) -> mat3x4<f32> {
+    return mat3x4(planes[0] * factor, planes[1] * factor, planes[2] * factor);
 }
 
-fn store_sums(x: i32, y: i32, sums: Sums) {
-    let filled = (sums.mass > vec4(TRACE)) & (x + LANES < vec4(grid.size.x)) & vec4(y < grid.size.y);
-    let mass = max(sums.mass, vec4(TRACE));
+fn store_cells(x: i32, y: i32, cells: Cells) {
+    let filled = (cells.density > vec4(TRACE)) & (x + LANES < vec4(grid.size.x)) & vec4(y < grid.size.y);
     let none = vec4(0.0);
-    let cells = Cells(select(none, mass, filled), select(none, sums.px / mass, filled), select(none, sums.py / mass, filled));
     note_speeds(cells, filled);
     if y < grid.size.y {
-        let column = x >> 2u;
-        textureStore(new_cells, vec2(column, y), cells.density);
-        textureStore(new_cells, vec2(column + texel_columns(), y), cells.vx);
-        textureStore(new_cells, vec2(column + 2 * texel_columns(), y), cells.vy);
+        let columns = (x >> 2u) + vec3(0, 1, 2) * texel_columns();
+        textureStore(new_cells, vec2(columns.x, y), select(none, cells.density, filled));
+        textureStore(new_cells, vec2(columns.y, y), select(none, cells.vx, filled));
+        textureStore(new_cells, vec2(columns.z, y), select(none, cells.vy, filled));
+        if DYE {
+            textureStore(new_dye, vec2(columns.x, y), select(none, cells.dye[0], filled));
+            textureStore(new_dye, vec2(columns.y, y), select(none, cells.dye[1], filled));
+            textureStore(new_dye, vec2(columns.z, y), select(none, cells.dye[2], filled));
+        }
     }
 }

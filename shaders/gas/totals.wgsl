@@ -8,7 +8,7 @@ struct Totals {
     peak_density: f32,
 }
 
-@group(0) @binding(2) var<storage, read_write> totals: array<Totals>;
+@group(0) @binding(10) var<storage, read_write> totals: array<Totals>;
 
 @compute @workgroup_size(16, 2)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {

@@ -1,7 +1,7 @@
 // The classic rule as a gather: each cell sums, in a fixed order, the shares of the unit squares that
 // land on it. Only as much of the neighbourhood is read as the speeds nearby call for.
 
-@group(0) @binding(3) var old_speeds: texture_2d<f32>;
+@group(0) @binding(4) var old_speeds: texture_2d<f32>;
 
 // Distances are whole multiples of 2^-23, so that the shares of a square add up to exactly 1.
 const STEPS_PER_CELL = 8388608.0;
@@ -16,16 +16,37 @@ fn overlap(miss: vec4<f32>) -> vec4<f32> {
     return max(1.0 - abs(miss), vec4(0.0));
 }
 
-fn receive(sums: Sums, source: Cells, share: vec4<f32>) -> Sums {
-    let mass = source.density * share;
-    return Sums(sums.mass + mass, sums.px + mass * source.vx, sums.py + mass * source.vy);
+// Mass, momentum and dye, which unlike velocities can be added up.
+struct Sums {
+    mass: vec4<f32>,
+    px: vec4<f32>,
+    py: vec4<f32>,
+    dye: mat3x4<f32>,
 }
 
-// Adds what `row` sends to the four cells `rise` rows above its own.
-fn receive_row(sums: Sums, row: Row, rise: f32) -> Sums {
-    var total = receive(sums, row.left, overlap(moved(row.left.vx) - 1.0) * overlap(moved(row.left.vy) - rise));
-    total = receive(total, row.own, overlap(moved(row.own.vx)) * overlap(moved(row.own.vy) - rise));
-    return receive(total, row.right, overlap(moved(row.right.vx) + 1.0) * overlap(moved(row.right.vy) - rise));
+fn receive(sums: Sums, source: Cells, share: vec4<f32>) -> Sums {
+    let mass = source.density * share;
+    var total = Sums(sums.mass + mass, sums.px + mass * source.vx, sums.py + mass * source.vy, mat3x4<f32>());
+    if DYE {
+        total.dye = sums.dye + times(source.dye, mass);
+    }
+    return total;
+}
+
+// Adds what `source` sends to the cells that are `offset` from its own.
+fn receive_at(sums: Sums, source: Cells, offset: vec2<f32>) -> Sums {
+    return receive(sums, source, overlap(moved(source.vx) - offset.x) * overlap(moved(source.vy) - offset.y));
+}
+
+fn receive_row(sums: Sums, row: array<Cell, 6>, rise: f32) -> Sums {
+    var total = receive_at(sums, cells_of(row[0], row[1], row[2], row[3]), vec2(1.0, rise));
+    total = receive_at(total, cells_of(row[1], row[2], row[3], row[4]), vec2(0.0, rise));
+    return receive_at(total, cells_of(row[2], row[3], row[4], row[5]), vec2(-1.0, rise));
+}
+
+fn store_sums(x: i32, y: i32, sums: Sums) {
+    let mass = max(sums.mass, vec4(TRACE));
+    store_cells(x, y, Cells(sums.mass, sums.px / mass, sums.py / mass, times(sums.dye, 1.0 / mass), vec4(0u)));
 }
 
 // Where nothing moves more than a cell, each row is read once and feeds three.
@@ -50,8 +71,8 @@ fn gather_far(corner: vec2<i32>, reach: vec4<i32>) {
     for (var y = first.y; y <= last.y; y++) {
         let folded_y = fold_y(y);
         for (var x = first.x; x <= last.x; x++) {
-            let cell = load_folded(fold_x(x), folded_y);
-            let source = Cells(vec4(cell.x), vec4(cell.y), vec4(cell.z));
+            let cell = load_one(fold_x(x), folded_y);
+            let source = cells_of(cell, cell, cell, cell);
             let across = overlap(moved(source.vx) - vec4<f32>(corner.x + LANES - x));
             let up = overlap(moved(source.vy) - vec4<f32>(corner.y + LANES - y));
             rows[0] = receive(rows[0], source, across * up.x);

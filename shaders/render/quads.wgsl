@@ -1,5 +1,5 @@
 // Every picture is made of these quads. An instance's a, b and c mean:
-//   RECT      lower left corner, upper right corner, texture coordinates at the upper right
+//   RECT      lower left corner, upper right corner
 //   TRIANGLE  its corners
 //   CAPSULE   the ends of a segment, and (outer, inner) distance from it: a line, a disc or a ring
 
@@ -37,7 +37,7 @@ fn corner(
 ) -> Corner {
     let high = vec2((index & 1u) != 0u, index >= 2u);
     var world = select(a, b, high);
-    var local = select(vec2(0.0), c, high);
+    var local = vec2<f32>(high);
     var capsule = vec3(0.0, 1e6, -1.0);
     if form == TRIANGLE {
         world = select(select(a, b, high.x), c, high.y);
@@ -63,5 +63,5 @@ fn shape(in: Corner) -> @location(0) vec4<f32> {
 
 @fragment
 fn grid(in: Corner) -> @location(0) vec4<f32> {
-    return textureSample(cells, cell_sampler, in.local);
+    return vec4(textureSample(cells, cell_sampler, in.local).rgb * in.colour.a, 1.0);
 }

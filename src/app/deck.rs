@@ -195,7 +195,7 @@ impl Deck {
             }
             path = format!("{stem}-{copy}.png").into();
         }
-        files::write_png(&path, &run.picture(&self.gpu, run.picture_size())?)?;
+        files::pictures::write_png(&path, &run.picture(&self.gpu, run.picture_size())?)?;
         self.notify(format!("Saved {}", std::path::absolute(&path)?.display()), false);
         Ok(())
     }

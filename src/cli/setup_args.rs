@@ -16,7 +16,7 @@ pub struct SetupArgs {
     /// Set a parameter (see `simdeck params`); may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub set: Vec<(String, String)>,
-    /// Start from a data file: .npy for gas and powder, .csv for precipitate, .csv or .json for box
+    /// Start from a data file: .npy or an image for gas and powder, .csv for precipitate, .csv or .json for box
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
 }

@@ -3,6 +3,7 @@
 mod atomic;
 pub mod npy;
 pub mod outputs;
+pub mod pictures;
 pub mod scene;
 pub mod table;
 
@@ -11,8 +12,6 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use image::ImageEncoder;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 pub use atomic::{PendingFile, write_atomically};
 
@@ -39,16 +38,4 @@ pub fn read_text(path: &Path, most_megabytes: u64) -> Result<String> {
     // A pipe or a device tells no size beforehand.
     check(text.len() as u64)?;
     Ok(text)
-}
-
-pub fn write_png(path: &Path, picture: &image::RgbaImage) -> Result<()> {
-    write_atomically(path, |out| {
-        let encoder = PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Up);
-        Ok(encoder.write_image(
-            picture,
-            picture.width(),
-            picture.height(),
-            image::ExtendedColorType::Rgba8,
-        )?)
-    })
 }

@@ -24,7 +24,12 @@ impl<T: crate::sims::Element> Grid<T> {
     pub fn into_input(self, name: &str) -> Input {
         let params =
             vec![("width", Value::Whole(self.size.x.into())), ("height", Value::Whole(self.size.y.into()))];
-        Input { state: State::default().with(name, self.values), params }
+        Input {
+            state: State::default()
+                .with(name, self.values)
+                .with(State::GRID_SIZE, self.size.to_array().to_vec()),
+            params,
+        }
     }
 }
 

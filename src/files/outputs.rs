@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use glam::{UVec2, uvec2};
 
-use super::{PendingFile, has_extension, write_png};
+use super::pictures::write_png;
+use super::{PendingFile, has_extension};
 use crate::error::Usage;
 use crate::render::Offscreen;
 use crate::{LazyGpu, Run};

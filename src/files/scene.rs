@@ -8,6 +8,7 @@ use glam::{DVec2, dvec2};
 
 use crate::Setup;
 use crate::geometry::{Rect, Shape};
+use crate::render::Colour;
 use crate::sims::{Domain, Kind, Paint, Params, Value};
 
 const VERSION: u32 = 1;
@@ -24,6 +25,7 @@ struct SceneFile {
     description: String,
     seed: Option<u64>,
     steps_per_second: Option<f64>,
+    pause_at: Option<u64>,
     #[serde(default)]
     params: BTreeMap<String, Value>,
     #[serde(default)]
@@ -43,6 +45,8 @@ struct ShapeEntry {
     #[serde(default)]
     velocity: [f64; 2],
     density: Option<f64>,
+    colour: Option<Colour>,
+    strength: Option<f64>,
 }
 
 pub fn read(path: &Path) -> Result<Setup> {
@@ -75,6 +79,7 @@ pub fn parse(name: &str, text: &str, folder: &Path) -> Result<Setup> {
     let mut setup = Setup::new(kind, name, params, shapes.collect::<Result<_>>()?);
     setup.description = file.description;
     setup.seed = file.seed;
+    setup.pause_at = file.pause_at;
     if let Some(pace) = file.steps_per_second {
         let (least, most) = STEPS_PER_SECOND.into_inner();
         ensure!(
@@ -114,11 +119,17 @@ impl ShapeEntry {
             _ => bail!("give exactly one of `rect`, `disc`, `line` and `polygon`"),
         };
         ensure!(self.density.is_none_or(|density| density >= 0.0), "`density` cannot be negative");
+        ensure!(
+            self.strength.is_none_or(|strength| (0.0..=1.0).contains(&strength)),
+            "`strength` must be from 0 to 1"
+        );
         Ok(Paint {
             tool: self.tool.to_lowercase(),
             shape,
             velocity: self.velocity.into(),
             density: self.density,
+            colour: self.colour,
+            strength: self.strength,
         })
     }
 }

@@ -4,16 +4,17 @@ use glam::{DVec2, Vec2, dvec2};
 
 use super::{Colour, View};
 use crate::geometry::{Rect, edges};
+use crate::gpu::{Gpu, Sheet, shared_struct};
 
-/// One instance. `shaders/render/quads.wgsl` says what `a`, `b` and `c` mean for each form.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Quad {
-    a: Vec2,
-    b: Vec2,
-    c: Vec2,
-    colour: Colour,
-    form: u32,
+shared_struct! {
+    /// One instance. `shaders/render/quads.wgsl` says what `a`, `b` and `c` mean for each form.
+    pub struct Quad {
+        a: Vec2,
+        b: Vec2,
+        c: Vec2,
+        colour: Colour,
+        form: u32,
+    }
 }
 
 enum Form {
@@ -28,10 +29,27 @@ impl Quad {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Finish {
+    Crisp,
+    Smooth,
+    /// Smooth, and added to what is under it.
+    Light,
+}
+
 /// Grid cells coloured into a texture, and the quad that shows them.
 pub(super) struct GridImage {
     pub quad: Quad,
     pub texture: wgpu::TextureView,
+    pub finish: Finish,
+}
+
+impl GridImage {
+    pub fn new(rect: Rect, sheet: &Sheet, finish: Finish, brightness: f64) -> Self {
+        let quad =
+            Quad::new(Form::Rect, [rect.min, rect.max, DVec2::ZERO], Colour::WHITE.with_alpha(brightness));
+        Self { quad, texture: sheet.view.clone(), finish }
+    }
 }
 
 /// Text centred on a world position. Only the window shows it.
@@ -47,21 +65,30 @@ pub struct Canvas {
     /// How far the clock is from the previous step (0) to the latest (1), for smooth motion.
     pub blend: f64,
     pub labels: Vec<Label>,
-    pub(super) grid: Option<GridImage>,
+    /// Images are drawn first, then quads that shaders wrote, then the rest.
+    pub(super) images: Vec<GridImage>,
+    pub(super) device_quads: Vec<wgpu::Buffer>,
     pub(super) quads: Vec<Quad>,
 }
 
 impl Canvas {
     pub fn new(view: View) -> Self {
-        Self { view, blend: 1.0, labels: Vec::new(), grid: None, quads: Vec::new() }
+        Self {
+            view,
+            blend: 1.0,
+            labels: Vec::new(),
+            images: Vec::new(),
+            device_quads: Vec::new(),
+            quads: Vec::new(),
+        }
     }
 
-    /// Shows the lower left `used` share of `texture` over `rect`, under everything else.
-    pub(super) fn grid_image(&mut self, rect: Rect, texture: wgpu::TextureView, used: DVec2) {
-        self.grid = Some(GridImage {
-            quad: Quad::new(Form::Rect, [rect.min, rect.max, used], Colour::WHITE),
-            texture,
-        });
+    /// Adds `count` quads, and gives the zeroed buffer in which a shader is to write them.
+    pub fn device_quads(&mut self, gpu: &Gpu, count: u32) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
+        let buffer = gpu.buffer("quads", u64::from(count) * size_of::<Quad>() as u64, usage);
+        self.device_quads.push(buffer.clone());
+        buffer
     }
 
     pub fn rect(&mut self, rect: Rect, colour: Colour) {
@@ -90,6 +117,12 @@ impl Canvas {
     pub fn outline(&mut self, corners: &[DVec2], width: f64, colour: Colour) {
         for (from, to) in edges(corners) {
             self.line(from, to, width, colour);
+        }
+    }
+
+    pub fn polyline(&mut self, points: &[DVec2], width: f64, colour: Colour) {
+        for pair in points.windows(2) {
+            self.line(pair[0], pair[1], width, colour);
         }
     }
 

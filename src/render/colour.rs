@@ -28,6 +28,11 @@ impl Colour {
         self
     }
 
+    /// Red, green and blue from 0 to 1.
+    pub fn rgb(self) -> glam::Vec3 {
+        glam::Vec3::from_array([0, 1, 2].map(|channel| f32::from(self.0[channel]) / 255.0))
+    }
+
     /// `share` of the way from this colour to `other`.
     pub fn mix(self, other: Self, share: f64) -> Self {
         Self(std::array::from_fn(|channel| {

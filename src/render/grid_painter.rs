@@ -4,8 +4,14 @@ use anyhow::Result;
 use glam::{IVec2, UVec2};
 
 use super::Canvas;
+use super::canvas::{Finish, GridImage};
 use crate::geometry::Rect;
-use crate::gpu::{Gpu, Kernel, Sheet, shared_struct};
+use crate::gpu::{Gpu, Kernel, Shader, Sheet, shared_struct, wgsl};
+
+pub static GLOW: Shader = Shader { name: "render/glow", source: wgsl!("render/glow"), layouts: &[] };
+
+/// The most texels along a halo's longer side.
+const HALO_SIDE: u32 = 96;
 
 shared_struct! {
     pub struct PaintedCells {
@@ -18,16 +24,17 @@ shared_struct! {
 pub struct GridPainter {
     gpu: Gpu,
     painted: wgpu::Buffer,
-    image: Sheet,
+    /// The picture, and the two stages of its halo.
+    sheets: [Option<Sheet>; 3],
+    pub is_smooth: bool,
+    /// How bright the halo round glowing cells is, from 0 to 1.
+    pub glow: f64,
 }
 
 impl GridPainter {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self {
-            gpu: gpu.clone(),
-            painted: gpu.uniform(&PaintedCells::default()),
-            image: image(gpu, UVec2::ONE)?,
-        })
+    pub fn new(gpu: &Gpu) -> Self {
+        let painted = gpu.uniform(&PaintedCells::default());
+        Self { gpu: gpu.clone(), painted, sheets: Default::default(), is_smooth: false, glow: 0.0 }
     }
 
     /// Runs `kernel`, which includes `render/paint_cells`, over the part of the grid that is in view.
@@ -38,24 +45,42 @@ impl GridPainter {
         kernel: &Kernel,
         resources: &[(u32, wgpu::BindingResource)],
     ) -> Result<()> {
-        let Some(cells) = canvas.view.visible().cells(grid) else { return Ok(()) };
+        let Some(cells) = canvas.view.visible().grown(1.0).cells(grid) else { return Ok(()) };
         let pixels = (cells.size().as_dvec2() * canvas.view.pixels_per_unit).ceil().as_uvec2();
         let texels = cells.size().min(pixels).max(UVec2::ONE);
-        if texels.cmpgt(self.image.size()).any() {
-            self.image = image(&self.gpu, texels.max(self.image.size()))?;
-        }
+        let picture = self.sheet(0, texels)?;
         let painted = PaintedCells { first: cells.min.as_ivec2(), count: cells.size().as_ivec2(), texels };
         self.gpu.write(&self.painted, &painted);
-        let own = [(20, self.painted.as_entire_binding()), (21, self.image.binding())];
+        let own = [(20, self.painted.as_entire_binding()), (21, picture.binding())];
         let kernel = kernel.bind(&[resources, &own].concat());
         self.gpu.compute(|pass| kernel.dispatch(pass, texels));
 
         let rect = Rect { min: cells.min.as_dvec2(), max: cells.max.as_dvec2() };
-        canvas.grid_image(rect, self.image.view.clone(), texels.as_dvec2() / self.image.size().as_dvec2());
+        let finish = if self.is_smooth { Finish::Smooth } else { Finish::Crisp };
+        canvas.images.push(GridImage::new(rect, &picture, finish, 1.0));
+        if self.glow > 0.0 {
+            let halo = self.halo(picture)?;
+            canvas.images.push(GridImage::new(rect, &halo, Finish::Light, self.glow));
+        }
         Ok(())
     }
-}
 
-fn image(gpu: &Gpu, size: UVec2) -> Result<Sheet> {
-    Sheet::new(gpu, "the grid's picture", wgpu::TextureFormat::Rgba8Unorm, size)
+    fn halo(&mut self, picture: Sheet) -> Result<Sheet> {
+        let size = (picture.size() / picture.size().max_element().div_ceil(HALO_SIDE)).max(UVec2::ONE);
+        (1..=2).try_fold(picture, |source, stage| {
+            let halo = self.sheet(stage, size)?;
+            let kernel = self.gpu.kernel(&GLOW, &[("BLUR", (stage == 2).into())]);
+            let kernel = kernel.bind(&[(0, source.binding()), (1, halo.binding())]);
+            self.gpu.compute(|pass| kernel.dispatch(pass, size));
+            Ok(halo)
+        })
+    }
+
+    fn sheet(&mut self, stage: usize, size: UVec2) -> Result<Sheet> {
+        let sheet = match self.sheets[stage].take().filter(|sheet| sheet.size() == size) {
+            Some(sheet) => sheet,
+            None => Sheet::new(&self.gpu, "the grid's picture", wgpu::TextureFormat::Rgba8Unorm, size)?,
+        };
+        Ok(self.sheets[stage].insert(sheet).clone())
+    }
 }

@@ -8,8 +8,11 @@ mod offscreen;
 mod renderer;
 
 pub use camera::{Camera, View};
+pub(crate) use canvas::Quad;
 pub use canvas::{Canvas, Label};
 pub use colour::Colour;
 pub(crate) use grid_painter::{GridPainter, PaintedCells};
 pub use offscreen::Offscreen;
-pub use renderer::{Renderer, SHADER};
+pub use renderer::Renderer;
+
+pub static SHADERS: &[&crate::gpu::Shader] = &[&renderer::QUADS, &grid_painter::GLOW];

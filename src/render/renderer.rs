@@ -2,11 +2,11 @@
 
 use glam::{UVec2, Vec2};
 
-use super::canvas::Quad;
+use super::canvas::{Finish, Quad};
 use super::{Canvas, Colour};
 use crate::gpu::{Gpu, Shader, shared_struct, wgsl};
 
-pub static SHADER: Shader =
+pub static QUADS: Shader =
     Shader { name: "quads", source: wgsl!("render/quads"), layouts: &[Projection::LAYOUT] };
 
 /// 32 MB of instances; more than that go in several buffers, which no adapter's limit refuses.
@@ -26,20 +26,41 @@ pub struct Renderer {
     projection: wgpu::Buffer,
     shapes: wgpu::RenderPipeline,
     grid: wgpu::RenderPipeline,
-    sampler: wgpu::Sampler,
+    light: wgpu::RenderPipeline,
+    crisp: wgpu::Sampler,
+    smooth: wgpu::Sampler,
     instances: Vec<wgpu::Buffer>,
 }
 
 impl Renderer {
     /// `format` must not be an sRGB one, or the colours would shift.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = gpu.module(&SHADER);
+        let module = gpu.module(&QUADS);
+        let screen = wgpu::BlendComponent {
+            dst_factor: wgpu::BlendFactor::OneMinusSrc,
+            ..wgpu::BlendComponent::REPLACE
+        };
+        let sampler = |filter| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: filter,
+                min_filter: filter,
+                ..Default::default()
+            })
+        };
         Self {
             gpu: gpu.clone(),
             projection: gpu.uniform(&Projection::default()),
             shapes: pipeline(gpu, &module, "shape", format, Some(wgpu::BlendState::ALPHA_BLENDING)),
             grid: pipeline(gpu, &module, "grid", format, None),
-            sampler: gpu.device.create_sampler(&Default::default()),
+            light: pipeline(
+                gpu,
+                &module,
+                "grid",
+                format,
+                Some(wgpu::BlendState { color: screen, alpha: screen }),
+            ),
+            crisp: sampler(wgpu::FilterMode::Nearest),
+            smooth: sampler(wgpu::FilterMode::Linear),
             instances: Vec::new(),
         }
     }
@@ -83,14 +104,26 @@ impl Renderer {
             1.0,
         );
 
-        if let Some(image) = &canvas.grid {
-            let texture = (1, wgpu::BindingResource::TextureView(&image.texture));
-            self.select(pass, &self.grid, &[texture, (2, wgpu::BindingResource::Sampler(&self.sampler))]);
-            self.draw_quads(pass, 0, &[image.quad]);
+        for (slot, image) in canvas.images.iter().enumerate() {
+            let sampler = if image.finish == Finish::Crisp { &self.crisp } else { &self.smooth };
+            let resources = [
+                (1, wgpu::BindingResource::TextureView(&image.texture)),
+                (2, wgpu::BindingResource::Sampler(sampler)),
+            ];
+            self.select(
+                pass,
+                if image.finish == Finish::Light { &self.light } else { &self.grid },
+                &resources,
+            );
+            self.draw_quads(pass, slot, &[image.quad]);
         }
         self.select(pass, &self.shapes, &[]);
-        for (index, quads) in canvas.quads.chunks(QUADS_PER_BUFFER).enumerate() {
-            self.draw_quads(pass, index + 1, quads);
+        for buffer in &canvas.device_quads {
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            pass.draw(0..4, 0..(buffer.size() as usize / size_of::<Quad>()) as u32);
+        }
+        for (slot, quads) in (canvas.images.len()..).zip(canvas.quads.chunks(QUADS_PER_BUFFER)) {
+            self.draw_quads(pass, slot, quads);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Everything other than a step that can change a simulation.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::Value;
@@ -18,6 +20,8 @@ pub enum Edit {
     Sprinkle {
         tool: String,
     },
+    /// Loads an image, fitted to the grid.
+    Picture(Arc<image::RgbaImage>),
 }
 
 /// One use of a tool.
@@ -29,26 +33,46 @@ pub struct Paint {
     pub velocity: DVec2,
     /// For the gas, in place of the tool's own density.
     pub density: Option<f64>,
+    /// For the gas: the dye.
+    pub colour: Option<Colour>,
+    /// For the gas, from 0 to 1, in place of the tool's own strength.
+    pub strength: Option<f64>,
 }
 
 impl Paint {
     pub fn new(tool: &str, shape: Shape) -> Self {
-        Self { tool: tool.into(), shape, velocity: DVec2::ZERO, density: None }
+        Self { tool: tool.into(), shape, velocity: DVec2::ZERO, density: None, colour: None, strength: None }
     }
 }
 
-/// Something to paint with. Every simulation that has tools has one called [`Tool::ERASE`].
+/// Something to paint with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tool {
     pub name: String,
     pub help: String,
     pub colour: Colour,
+    /// The tool that the right button uses while this one is in hand.
+    pub eraser: &'static str,
+    /// Whether the user picks [`Paint::colour`].
+    pub takes_colour: bool,
+    /// If so, the user picks the direction of [`Paint::velocity`], and this is its length.
+    pub aimed_speed: Option<f64>,
+    /// A view parameter and the value under which this tool's work shows.
+    pub view: Option<(&'static str, &'static str)>,
 }
 
 impl Tool {
     pub const ERASE: &str = "erase";
 
     pub fn new(name: &str, colour: Colour, help: &str) -> Self {
-        Self { name: name.into(), help: help.into(), colour }
+        Self {
+            name: name.into(),
+            help: help.into(),
+            colour,
+            eraser: Self::ERASE,
+            takes_colour: false,
+            aimed_speed: None,
+            view: None,
+        }
     }
 }

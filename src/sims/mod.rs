@@ -14,6 +14,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
+use glam::DVec2;
 
 pub use edit::{Edit, Paint, Tool};
 pub use params::{Domain, Param, Params, Slider, Stage, Value};
@@ -122,6 +123,14 @@ impl Stat {
     }
 }
 
+/// What a view's colours stand for.
+pub struct Legend {
+    pub title: &'static str,
+    /// Evenly spaced over `range`.
+    pub colours: Vec<Colour>,
+    pub range: [f64; 2],
+}
+
 /// A running simulation. Use it through [`crate::Run`], which checks edits and counts steps.
 pub trait Simulation: Send {
     /// Takes the steps with these numbers, and returns when they are done.
@@ -161,6 +170,20 @@ pub trait Simulation: Send {
     /// See [`Edit::Sprinkle`].
     fn sprinkle(&mut self, _tool: &str, _key: u64) -> Result<()> {
         Err(Usage("only powder can be sprinkled".into()).into())
+    }
+
+    /// See [`Edit::Picture`]. The picture has the grid's size, and its first row is the bottom one.
+    fn load_picture(&mut self, _picture: &image::RgbaImage, _key: u64) -> Result<()> {
+        Err(Usage("only gas and powder can load an image".into()).into())
+    }
+
+    fn legend(&self) -> Option<Legend> {
+        None
+    }
+
+    /// What is at a point, in words.
+    fn probe(&self, _point: DVec2) -> Result<Option<String>> {
+        Ok(None)
     }
 
     /// Lines that explain the picture as it is now.

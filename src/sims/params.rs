@@ -83,12 +83,14 @@ pub struct Param {
     pub stage: Stage,
     pub help: &'static str,
     pub unit: &'static str,
+    /// Whether a change takes long enough that a slider should wait for its release.
+    pub is_costly: bool,
     slider: Option<Slider>,
 }
 
 impl Param {
     const fn new(name: &'static str, domain: Domain, help: &'static str) -> Self {
-        Self { name, domain, stage: Stage::Live, help, unit: "", slider: None }
+        Self { name, domain, stage: Stage::Live, help, unit: "", is_costly: false, slider: None }
     }
 
     pub const fn real(name: &'static str, default: f64, [min, max]: [f64; 2], help: &'static str) -> Self {
@@ -112,7 +114,11 @@ impl Param {
     }
 
     pub const fn at(self, stage: Stage) -> Self {
-        Self { stage, ..self }
+        Self { stage, is_costly: matches!(stage, Stage::Start), ..self }
+    }
+
+    pub const fn costly(self) -> Self {
+        Self { is_costly: true, ..self }
     }
 
     pub const fn unit(self, unit: &'static str) -> Self {

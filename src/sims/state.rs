@@ -41,6 +41,9 @@ pub struct State {
 }
 
 impl State {
+    /// The width and height of a grid that was stored at a size other than the parameters may give.
+    pub const GRID_SIZE: &str = "size";
+
     pub fn with<T: Element>(mut self, name: &str, values: Vec<T>) -> Self {
         self.arrays.insert(name.into(), T::wrap(values));
         self

@@ -94,7 +94,7 @@ fn number(
 ) -> Option<Value> {
     let (range, [min, max]) = (param.slider_range()?, param.limits()?);
     let is_whole = matches!(param.domain, Domain::Whole { .. });
-    // A restart on every frame of a drag would be slow, so those values wait here for the release.
+    // A costly parameter's value waits here for the end of the drag.
     let held = ui.scope_id().with("held");
     let before = ui.data(|data| data.get_temp(held)).flatten().or(value.number())?;
     let mut number = before;
@@ -111,7 +111,7 @@ fn number(
         field.custom_formatter(move |number, _| brief(if is_whole { number.round() } else { number }));
     let field = ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), field).labelled_by(label.id);
 
-    let is_held = param.stage == Stage::Start && (slider.is_pointer_button_down_on() || field.dragged());
+    let is_held = param.is_costly && (slider.is_pointer_button_down_on() || field.dragged());
     ui.data_mut(|data| data.insert_temp(held, is_held.then_some(number)));
     (!is_held).then_some(if is_whole { Value::Whole(number.round() as i64) } else { Value::Real(number) })
 }

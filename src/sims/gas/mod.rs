@@ -1,23 +1,34 @@
 //! A gas on a grid: each cell's density moves with its velocity and is shared among the cells it lands on.
 
+mod contents;
 mod field;
+mod fixtures;
 mod kernels;
 mod params;
+mod picture;
+mod profile;
 mod rule;
 mod start;
+mod tools;
+mod views;
 
 use std::ops::Range;
 
 use anyhow::Result;
-use glam::Vec2;
+use glam::DVec2;
 
-use super::{Kind, Paint, Params, Simulation, Start, Stat, State, Tool, scenes};
+pub use profile::ShockTube;
+
+use super::{Kind, Legend, Paint, Params, Simulation, Start, Stat, State, Tool, scenes};
 use crate::geometry::{Area, Rect};
-use crate::gpu::{BoundKernel, Gpu};
-use crate::render::{Canvas, Colour, GridPainter};
-use field::{Cell, Field};
-use kernels::{COLOUR, FORCES, MEASURE, TOTALS, TRANSPORT};
-use rule::{MAX_MOVE, Rule};
+use crate::gpu::Gpu;
+use crate::render::Canvas;
+use contents::{Contents, Patch};
+use field::Field;
+use fixtures::{NONE, OBSTACLE};
+use kernels::{FORCES, MEASURE, TOTALS, TRANSPORT, Wiring};
+use picture::{COLOUR, DRIFT, OVERLAY, Picture};
+use rule::Rule;
 
 pub static KIND: Kind = Kind {
     name: "gas",
@@ -25,79 +36,101 @@ pub static KIND: Kind = Kind {
     params: params::ALL,
     formats: &[start::NPY],
     shortcuts: &[],
-    shaders: &[&TRANSPORT, &FORCES, &MEASURE, &TOTALS, &COLOUR],
-    scenes: scenes!["gas"],
+    shaders: &[&TRANSPORT, &FORCES, &MEASURE, &TOTALS, &COLOUR, &DRIFT, &OVERLAY],
+    scenes: scenes![
+        "gas",
+        "gas/ambient",
+        "gas/wind-tunnel",
+        "gas/bow-shock",
+        "gas/blast",
+        "gas/shear-layer",
+        "gas/smoke-plume",
+        "gas/shock-tube",
+        "gas/atmosphere",
+        "gas/canvas"
+    ],
     steps_per_second: 30.0,
     create: |start| Ok(Box::new(Gas::new(start)?)),
 };
 
-const INJECTED_DENSITY: f64 = 4.0;
-
 struct Gas {
     gpu: Gpu,
+    params: Params,
+    step: u64,
     field: Field,
-    rule: Rule,
     grid: wgpu::Buffer,
-    transport: [BoundKernel; 2],
-    forces: Option<[BoundKernel; 2]>,
     /// Whether the cells were written since the strips' speeds were worked out.
     edited: bool,
-    painter: GridPainter,
+    picture: Picture,
 }
 
 impl Gas {
     fn new(start: &Start) -> Result<Self> {
         let gpu = start.gpu.get()?;
         let size = start.params.grid_size().unwrap_or_default();
-        let field = Field::new(gpu, size)?;
-        let whole = Area::whole(size);
-        match start.state {
-            Some(state) => field.write(
-                whole,
-                bytemuck::cast_slice(state.sized::<f32>(start::CELLS, whole.cell_count() * 3)?),
-            )?,
-            None => field.write(whole, &start::scattered(start.seed, start.params, size))?,
-        }
-        let rule = Rule::new(start.params, size);
-        let grid = gpu.uniform(&rule.grid);
-        let transport = kernels::both_ways(gpu, &TRANSPORT, &grid, &field);
-        let painter = GridPainter::new(gpu)?;
-        let mut gas =
-            Self { gpu: gpu.clone(), field, rule, grid, transport, forces: None, edited: true, painter };
-        gas.configure(start.params)?;
-        Ok(gas)
+        let mut field = Field::new(gpu, size)?;
+        field.fill(match start.state {
+            Some(state) => Contents::from_state(state, size)?,
+            None => {
+                let cells = start::scattered(start.seed, start.params, size);
+                Contents { gas: Patch { area: Area::whole(size), cells, dye: None }, fixtures: None }
+            }
+        })?;
+        let (params, grid) = (start.params.clone(), gpu.uniform(&Rule::new(start.params).grid));
+        Ok(Self {
+            gpu: gpu.clone(),
+            params,
+            step: start.step,
+            field,
+            grid,
+            edited: true,
+            picture: Picture::new(gpu)?,
+        })
+    }
+
+    fn wiring(&self) -> Wiring<'_> {
+        Wiring { gpu: &self.gpu, grid: &self.grid, field: &self.field }
     }
 }
 
 impl Simulation for Gas {
     fn step(&mut self, steps: Range<u64>) -> Result<()> {
         if std::mem::take(&mut self.edited) {
-            kernels::measure_speeds(&self.gpu, &self.grid, &self.field);
+            self.wiring().measure_speeds();
         }
-        let substeps = (steps.end - steps.start).saturating_mul(self.rule.substeps);
-        self.gpu.compute_steps(0..substeps, self.workload() as usize, 256, |pass, batch| {
-            for stage in batch.flat_map(|_| self.forces.iter().chain([&self.transport])) {
-                stage[self.field.current].dispatch(pass, self.field.strips());
-                self.field.current ^= 1;
+        let rule = Rule::new(&self.params);
+        let (stages, drift) = (self.wiring().stages(&rule), self.picture.drift(self.wiring(), &self.params));
+        let substeps = (steps.end - steps.start).saturating_mul(rule.substeps);
+        self.step = steps.end;
+        self.gpu.compute_steps(0..substeps, self.workload() as usize * stages.len(), 256, |pass, batch| {
+            for _ in batch {
+                for stage in &stages {
+                    stage[self.field.current].dispatch(pass, self.field.strips());
+                    self.field.current ^= 1;
+                }
+                drift.iter().for_each(|drift| drift.dispatch(pass, self.field.current));
             }
         })
     }
 
     fn configure(&mut self, params: &Params) -> Result<()> {
-        self.rule = Rule::new(params, self.field.size);
-        self.gpu.write(&self.grid, &self.rule.grid);
-        self.forces =
-            self.rule.has_forces.then(|| kernels::both_ways(&self.gpu, &FORCES, &self.grid, &self.field));
+        let size = params.grid_size().unwrap_or_default();
+        if size != self.field.size {
+            let mut field = Field::new(&self.gpu, size)?;
+            field.fill(self.field.contents()?)?;
+            (self.picture, self.field, self.edited) = (Picture::new(&self.gpu)?, field, true);
+        }
+        self.params = params.clone();
+        self.gpu.write(&self.grid, &Rule::new(params).grid);
         Ok(())
     }
 
     fn stats(&self) -> Result<Vec<Stat>> {
-        kernels::stats(&self.gpu, &self.grid, &self.field)
+        self.wiring().stats()
     }
 
     fn state(&self) -> Result<State> {
-        let cells = self.field.read(Area::whole(self.field.size))?;
-        Ok(State::default().with::<f32>(start::CELLS, bytemuck::cast_vec(cells)))
+        Ok(self.field.contents()?.into_state())
     }
 
     fn bounds(&self) -> Rect {
@@ -105,8 +138,12 @@ impl Simulation for Gas {
     }
 
     fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
-        let resources = [(0, self.grid.as_entire_binding()), (1, self.field.cells().binding())];
-        self.painter.paint(canvas, self.field.size, &self.gpu.kernel(&COLOUR, &[]), &resources)
+        self.picture.draw(
+            canvas,
+            Wiring { gpu: &self.gpu, grid: &self.grid, field: &self.field },
+            &self.params,
+        )?;
+        profile::draw(canvas, &self.field, &self.params, self.step)
     }
 
     fn workload(&self) -> u64 {
@@ -114,25 +151,34 @@ impl Simulation for Gas {
     }
 
     fn tools(&self) -> Vec<Tool> {
-        vec![
-            Tool::new("inject", Colour::hex(0xffa028), "Adds gas that moves with the pointer."),
-            Tool::new(Tool::ERASE, Colour::VESSEL, "Removes gas."),
-        ]
+        tools::list(&self.params)
     }
 
     fn paint(&mut self, paint: &Paint, _key: u64) -> Result<()> {
-        let Some(area) = paint.shape.bounds().cells(self.field.size) else { return Ok(()) };
-        let area = self.field.aligned(area);
-        let added = paint.density.unwrap_or(INJECTED_DENSITY) as f32;
-        let velocity = paint.velocity.clamp_length_max(MAX_MOVE).as_vec2();
-        let mut cells = self.field.read(area)?;
-        for (_, cell) in area.cells().zip(&mut cells).filter(|(place, _)| paint.shape.covers(*place)) {
-            let density = if paint.tool == Tool::ERASE { 0.0 } else { cell.density + added };
-            let velocity =
-                if density > 0.0 { cell.velocity.lerp(velocity, added / density) } else { Vec2::ZERO };
-            *cell = Cell { density, velocity };
-        }
         self.edited = true;
-        self.field.write(area, &cells)
+        tools::paint(&mut self.field, paint, &self.params)
+    }
+
+    fn load_picture(&mut self, picture: &image::RgbaImage, _key: u64) -> Result<()> {
+        self.edited = true;
+        tools::load_picture(&mut self.field, picture, &self.params)
+    }
+
+    fn legend(&self) -> Option<Legend> {
+        views::Scale::new(&self.params).legend()
+    }
+
+    fn probe(&self, point: DVec2) -> Result<Option<String>> {
+        let Some(area) = Area::at(point, self.field.size) else { return Ok(None) };
+        let patch = self.field.read(area)?;
+        let cell = patch.cells[patch.area.index(area.min)];
+        let gas =
+            format!("density {:.3}, velocity ({:.3}, {:.3})", cell.density, cell.velocity.x, cell.velocity.y);
+        let what = match self.field.fixtures.as_ref().map_or(NONE, |fixtures| fixtures.kind_at(area.min)) {
+            NONE => gas,
+            OBSTACLE => "obstacle".into(),
+            _ => format!("{gas}, held"),
+        };
+        Ok(Some(format!("({}, {}): {what}", area.min.x, area.min.y)))
     }
 }

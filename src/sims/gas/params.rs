@@ -25,6 +25,28 @@ pub const DIFFUSION: Param =
         .unit("cells²/step")
         .slider([0.0, 0.2]);
 
+pub const VISCOSITY: Param =
+    Param::real("viscosity", 0.0, [0.0, 1.0], "How fast momentum spreads to neighbouring cells.")
+        .unit("cells²/step")
+        .slider([0.0, 0.2]);
+pub const SOUND_SPEED: Param = Param::real(
+    "sound_speed",
+    0.0,
+    [0.0, 2.0],
+    "Gives the gas pressure, which makes it a real fluid with waves, shocks and eddies.",
+)
+.unit("cells/step")
+.slider([0.0, 0.5]);
+pub const SWIRL: Param =
+    Param::real("swirl", 0.0, [0.0, 1.0], "Spins up eddies that the grid would wear down.")
+        .slider([0.0, 0.1]);
+pub const BUOYANCY: Param =
+    Param::real("buoyancy", 0.0, [-1.0, 1.0], "The upward acceleration of dyed gas, as if it were hot.")
+        .unit("cells/step²")
+        .slider([-0.002, 0.002]);
+pub const DYE_FADE: Param =
+    Param::real("dye_fade", 0.0, [0.0, 1.0], "The share of dye lost each step.").slider([0.0, 0.02]);
+
 pub const EDGES: Param = Param::choice(
     "edges",
     &["wrap", "walls", "open"],
@@ -41,14 +63,52 @@ pub const EXPOSURE: Param =
         .at(Stage::View)
         .log_slider([0.05, 20.0]);
 
-pub const WIDTH: Param = Param::whole("width", 200, [1, MAX_SIDE], "The number of columns.")
-    .at(Stage::Start)
-    .unit("cells")
-    .log_slider([16.0, 2048.0]);
-pub const HEIGHT: Param = Param::whole("height", 200, [1, MAX_SIDE], "The number of rows.")
-    .at(Stage::Start)
-    .unit("cells")
-    .log_slider([16.0, 2048.0]);
+pub const VIEW: Param = Param::choice(
+    "view",
+    &["density", "speed", "direction", "vorticity", "schlieren", "dye"],
+    "What the colours show. Schlieren shows where density changes, as at a shock.",
+)
+.at(Stage::View);
+pub const COLOURS: Param =
+    Param::choice("colours", &["classic", "inferno", "viridis"], "The colour map for density.")
+        .at(Stage::View);
+pub const SENSITIVITY: Param = Param::real(
+    "sensitivity",
+    1.0,
+    [0.001, 1000.0],
+    "Scales speed, vorticity and schlieren before they are coloured, and the arrows.",
+)
+.at(Stage::View)
+.log_slider([0.1, 20.0]);
+pub const ARROWS: Param = Param::switch("arrows", false, "Draws the velocity as arrows.").at(Stage::View);
+pub const TRACERS: Param =
+    Param::switch("tracers", false, "Scatters specks that drift with the gas.").at(Stage::View);
+pub const SMOOTH: Param =
+    Param::switch("smooth", false, "Blends each cell into its neighbours.").at(Stage::View);
+pub const GLOW: Param =
+    Param::real("glow", 0.0, [0.0, 1.0], "Puts a halo round what is bright.").at(Stage::View);
+pub const PROFILE: Param = Param::choice(
+    "profile",
+    &["none", "density", "shock_tube"],
+    "Plots density along the middle row; shock_tube adds the exact solution for density 3 beside 1.",
+)
+.at(Stage::View);
+pub const IMAGE_AS: Param = Param::choice(
+    "image_as",
+    &["density", "obstacles"],
+    "What a loaded image becomes: density where it is bright, or obstacles where it is dark.",
+);
+
+pub const WIDTH: Param =
+    Param::whole("width", 200, [1, MAX_SIDE], "The number of columns. The gas stretches to fit.")
+        .costly()
+        .unit("cells")
+        .log_slider([16.0, 2048.0]);
+pub const HEIGHT: Param =
+    Param::whole("height", 200, [1, MAX_SIDE], "The number of rows. The gas stretches to fit.")
+        .costly()
+        .unit("cells")
+        .log_slider([16.0, 2048.0]);
 pub const FILL_CHANCE: Param =
     Param::real("fill_chance", 0.05, [0.0, 1.0], "The chance that a cell starts with gas in it.")
         .at(Stage::Start);
@@ -66,18 +126,32 @@ pub const MAX_SPEED: Param = Param::real(
 .unit("cells/step");
 
 pub const ALL: &[Param] = &[
+    SOUND_SPEED,
     TIME_SCALE,
     GRAVITY,
     WIND,
     DRAG,
     DECAY,
     DIFFUSION,
+    VISCOSITY,
+    SWIRL,
+    BUOYANCY,
+    DYE_FADE,
     EDGES,
     EDGES_X,
     EDGES_Y,
-    EXPOSURE,
     WIDTH,
     HEIGHT,
+    IMAGE_AS,
+    VIEW,
+    COLOURS,
+    EXPOSURE,
+    SENSITIVITY,
+    GLOW,
+    SMOOTH,
+    ARROWS,
+    TRACERS,
+    PROFILE,
     FILL_CHANCE,
     MAX_DENSITY,
     MAX_SPEED,

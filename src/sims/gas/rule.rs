@@ -1,6 +1,6 @@
 //! Turns the parameters into what the shaders need for one substep.
 
-use glam::{IVec2, UVec2, Vec2, dvec2, uvec2};
+use glam::{IVec2, UVec2, Vec2, uvec2};
 
 use super::params::*;
 use crate::gpu::shared_struct;
@@ -8,8 +8,13 @@ use crate::sims::Params;
 
 /// The farthest that gas moves in a step along either axis, in cells.
 pub const MAX_MOVE: f64 = 8.0;
-/// The most that a cell may hand to each neighbour in a substep and be sure to keep some.
+/// The most diffusion and viscosity, and the farthest that sound goes, in a substep that stays stable.
 const MAX_EXCHANGE: f64 = 0.2;
+const MAX_SOUND_TRAVEL: f64 = 0.5;
+/// A little under the ½ of an exact Riemann solver, which would leave a checkerboard undamped at the limit.
+const DAMPING: f64 = 0.4;
+/// Without pressure to oppose it, sharpening only makes spikes, so it fades in up to this speed of sound.
+const FULLY_SHARP_AT: f64 = 0.05;
 
 shared_struct! {
     pub struct Grid {
@@ -20,38 +25,61 @@ shared_struct! {
         max_move: f32,
         velocity_kept: f32,
         mass_kept: f32,
+        dye_kept: f32,
         diffusion: f32,
-        exposure: f32,
+        viscosity: f32,
+        pressure: f32,
+        damping: f32,
+        sharpening: f32,
+        swirl: f32,
+        buoyancy: f32,
     }
 }
 
 pub struct Rule {
     pub grid: Grid,
-    /// A step is split when one go at it would be unstable.
+    /// A step is split when one go at it would be unstable, and has none when time stands still.
     pub substeps: u64,
     pub has_forces: bool,
+    pub has_fluxes: bool,
+    pub has_swirl: bool,
 }
 
 impl Rule {
-    pub fn new(params: &Params, size: UVec2) -> Self {
-        let time_scale = params.real(&TIME_SCALE);
-        let substeps = (time_scale * params.real(&DIFFUSION) / MAX_EXCHANGE).ceil().max(1.0);
+    pub fn new(params: &Params) -> Self {
+        let (time_scale, sound_speed) = (params.real(&TIME_SCALE), params.real(&SOUND_SPEED));
+        let strain = (params.real(&DIFFUSION) + params.real(&VISCOSITY)) / MAX_EXCHANGE
+            + sound_speed / MAX_SOUND_TRAVEL;
+        let substeps = (time_scale * strain).ceil().max(1.0);
         let dt = time_scale / substeps;
+        let rate = |param| (params.real(param) * dt) as f32;
         let kept = |share_lost| (1.0 - params.real(share_lost)).powf(dt) as f32;
         let edge = |axis| params.choice_index(axis).checked_sub(1).unwrap_or(params.choice_index(&EDGES));
         let grid = Grid {
-            size: size.as_ivec2(),
+            size: params.grid_size().unwrap_or_default().as_ivec2(),
             edges: uvec2(edge(&EDGES_X), edge(&EDGES_Y)),
-            acceleration: (dvec2(params.real(&WIND), -params.real(&GRAVITY)) * dt).as_vec2(),
+            acceleration: Vec2::new(rate(&WIND), -rate(&GRAVITY)),
             dt: dt as f32,
             max_move: (MAX_MOVE / substeps) as f32,
             velocity_kept: kept(&DRAG),
             mass_kept: kept(&DECAY),
-            diffusion: (params.real(&DIFFUSION) * dt) as f32,
-            exposure: params.real(&EXPOSURE) as f32,
+            dye_kept: kept(&DYE_FADE),
+            diffusion: rate(&DIFFUSION),
+            viscosity: rate(&VISCOSITY),
+            pressure: (sound_speed * sound_speed * dt) as f32,
+            damping: (DAMPING * sound_speed * dt) as f32,
+            sharpening: 0.5 * (sound_speed / FULLY_SHARP_AT).min(1.0) as f32,
+            swirl: rate(&SWIRL),
+            buoyancy: rate(&BUOYANCY),
         };
-        let has_forces =
-            [GRAVITY, WIND, DRAG, DECAY, DIFFUSION].iter().any(|force| params.real(force) * dt != 0.0);
-        Self { grid, substeps: substeps as u64, has_forces }
+        let is_on = |param| params.real(param) != 0.0;
+        Self {
+            grid,
+            substeps: if time_scale == 0.0 { 0 } else { substeps as u64 },
+            has_forces: strain > 0.0
+                || [GRAVITY, WIND, DRAG, DECAY, SWIRL, BUOYANCY, DYE_FADE].iter().any(is_on),
+            has_fluxes: strain > 0.0,
+            has_swirl: is_on(&SWIRL),
+        }
     }
 }

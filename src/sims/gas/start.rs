@@ -7,15 +7,13 @@ use anyhow::Result;
 use glam::{UVec2, vec2};
 use rand::RngExt;
 
-use super::field::Cell;
+use super::contents::{CELLS, Cell};
 use super::params::{FILL_CHANCE, MAX_DENSITY, MAX_SPEED};
 use crate::files::npy;
 use crate::geometry::Area;
 use crate::random;
 use crate::sims::{Format, Input, Params, State};
 
-/// The state's array: density, vx and vy for each cell.
-pub const CELLS: &str = "cells";
 pub const NPY: Format = Format { extension: "npy", read, write };
 
 pub fn scattered(seed: u64, params: &Params, size: UVec2) -> Vec<Cell> {

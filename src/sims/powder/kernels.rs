@@ -80,7 +80,7 @@ impl Kernels {
             table,
             slots,
             steps,
-            painter: GridPainter::new(gpu)?,
+            painter: GridPainter::new(gpu),
         })
     }
 

@@ -36,14 +36,14 @@ fn flux(a: Cell, b: Cell, c: Cell, d: Cell, is_vertical: bool) -> Flux {
     // The harmonic mean bounds a thin cell's acceleration beside a dense one. An obstacle pushes back in full.
     let both = b.density + c.density;
     let face_density = select(both, 2.0 * b.density * (c.density / max(both, TRACE)), open.y > 0.0);
-    let lighter = min(b.density, c.density);
+    let lighter = select(both, min(b.density, c.density), open.y > 0.0);
     let shear = c.velocity - b.velocity;
     let velocity_slope = vec2(slope(line.vx, open), slope(line.vy, open));
     let push = grid.pressure * face_density - grid.damping * lighter * (shear - velocity_slope);
     let sharpening = min(smear.y, smear.z);
     let momentum = mass * donor.velocity
         + sharpening * velocity_slope
-        - grid.viscosity * select(both, lighter, open.y > 0.0) * shear
+        - grid.viscosity * lighter * shear
         + select(vec2(push.x, 0.0), vec2(0.0, push.y), is_vertical);
 
     var dye = vec3(0.0);

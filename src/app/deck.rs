@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 use super::clock::RateMeter;
 use super::tab::Tab;
 use super::{keys, ui};
 use crate::render::{Camera, Canvas};
-use crate::sims::{Action, Edit, KINDS, Param, Value};
+use crate::sims::{Action, Edit, KINDS, Param, Stage, Value};
 use crate::{LazyGpu, Setup, files, random};
 
 /// What the window opens on.
@@ -24,6 +24,7 @@ pub struct Opening {
 pub(super) enum Request {
     Show(usize),
     OpenScene(&'static str),
+    OpenFile(PathBuf),
     TogglePause,
     Step,
     Restart,
@@ -55,6 +56,10 @@ pub struct Deck {
     pub(super) notice: Option<Notice>,
     pub(super) shows_panels: bool,
     pub(super) shows_help: bool,
+    /// Which parameters show, where there are too many for one list.
+    pub(super) page: Stage,
+    /// Where in the world the pointer is, if it is over the picture.
+    pub(super) pointer: Option<DVec2>,
     pub(super) is_full_screen: bool,
     pub(super) frames_per_second: RateMeter,
     /// When the previous frame began, on egui's clock, if the simulation was running in it.
@@ -70,7 +75,7 @@ impl Deck {
         ui::theme::install(context);
         let mut tab = Tab::new(opening.setup, &gpu)?;
         tab.paused = opening.paused;
-        tab.pause_at = opening.steps.map(|steps| tab.run.step().saturating_add(steps));
+        tab.pause_at = opening.steps.map(|steps| tab.run.step().saturating_add(steps)).or(tab.pause_at);
         Ok(Self {
             gpu,
             tab,
@@ -79,6 +84,8 @@ impl Deck {
             notice: None,
             shows_panels: true,
             shows_help: false,
+            page: Stage::Live,
+            pointer: None,
             is_full_screen: false,
             frames_per_second: RateMeter::default(),
             previous_frame: None,
@@ -99,6 +106,10 @@ impl Deck {
     /// One frame: keys and panels, then what they asked for, then the steps that are due, then the picture.
     pub fn frame(&mut self, ui: &mut egui::Ui) {
         keys::read(self, ui.ctx());
+        ui.input(|input| {
+            self.requests
+                .extend(input.raw.dropped_files.iter().map(|file| Request::OpenFile(file.path().into())))
+        });
         let viewport = ui::panels(self, ui);
         for request in std::mem::take(&mut self.requests) {
             let outcome = self.grant(request);
@@ -142,6 +153,7 @@ impl Deck {
         match request {
             Request::Show(index) => self.show(index)?,
             Request::OpenScene(name) => self.tab = Tab::new(Setup::target(name)?, &self.gpu)?,
+            Request::OpenFile(path) => tab.apply(&Edit::Picture(files::pictures::read(&path)?))?,
             Request::TogglePause => tab.paused = !tab.paused,
             Request::Step => tab.single_step()?,
             Request::Restart => tab.restart_from(tab.setup.clone(), &self.gpu)?,
@@ -156,9 +168,9 @@ impl Deck {
             Request::Shortcut(Action::Toggle(param)) => {
                 tab.set(param, &Value::Switch(!tab.setup.params.switch(param)), &self.gpu)?
             }
-            Request::Shortcut(Action::Sprinkle) => {
-                tab.apply(&Edit::Sprinkle { tool: tab.tool_name().unwrap_or_default() })?
-            }
+            Request::Shortcut(Action::Sprinkle) => tab.apply(&Edit::Sprinkle {
+                tool: tab.hand.tool(&tab.run).map(|tool| tool.name).unwrap_or_default(),
+            })?,
             Request::Fit => tab.camera = Camera::default(),
             Request::TogglePanels => self.shows_panels = !self.shows_panels,
             Request::ToggleHelp => self.shows_help = !self.shows_help,

@@ -2,6 +2,7 @@
 
 mod clock;
 mod deck;
+mod hand;
 mod keys;
 mod screen;
 mod tab;

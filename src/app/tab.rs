@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::clock::{Clock, RateMeter};
+use super::hand::Hand;
 use crate::pace::Pace;
 use crate::render::Camera;
 use crate::sims::{Edit, Param, Stage, Stat, Value};
@@ -23,9 +24,7 @@ pub struct Tab {
     pub(super) paused: bool,
     pub(super) pause_at: Option<u64>,
     pub(super) camera: Camera,
-    /// Indexes the simulation's tools.
-    pub(super) tool: usize,
-    pub(super) brush_radius: f64,
+    pub(super) hand: Hand,
     pub(super) steps_per_second: RateMeter,
     clock: Clock,
     pace: Pace,
@@ -40,12 +39,11 @@ impl Tab {
         let setup = setup.with_seed(run.seed());
         Ok(Self {
             original: setup.clone(),
+            pause_at: setup.pause_at,
             setup,
             paused: false,
-            pause_at: None,
             camera: Camera::default(),
-            tool: 0,
-            brush_radius: (run.sim().bounds().size().max_element() / 50.0).round().max(0.5),
+            hand: Hand::new(&run),
             steps_per_second: RateMeter::default(),
             clock: Clock::default(),
             pace: Pace::default(),
@@ -97,24 +95,27 @@ impl Tab {
 
     pub(super) fn apply(&mut self, edit: &Edit) -> Result<()> {
         self.stats_age.get_or_insert(0.0);
-        self.run.apply(edit)
+        self.run.apply(edit)?;
+        if let Edit::Set { name, value } = edit {
+            self.setup.set(name, value)?;
+        }
+        Ok(())
     }
 
     /// Changes a parameter at once if it is live, and otherwise by restarting.
     pub(super) fn set(&mut self, param: &Param, value: &Value, gpu: &LazyGpu) -> Result<()> {
+        if param.stage != Stage::Start {
+            return self.apply(&Edit::Set { name: param.name.into(), value: value.clone() });
+        }
         let mut setup = self.setup.clone();
         setup.set(param.name, value)?;
-        if param.stage == Stage::Start {
-            return self.restart_from(setup, gpu);
-        }
-        self.apply(&Edit::Set { name: param.name.into(), value: value.clone() })?;
-        self.setup = setup;
-        Ok(())
+        self.restart_from(setup, gpu)
     }
 
     /// Leaves everything as it was if `setup` cannot start.
     pub(super) fn restart_from(&mut self, setup: Setup, gpu: &LazyGpu) -> Result<()> {
         self.run = Run::new(&setup, gpu)?;
+        self.pause_at = setup.pause_at;
         self.setup = setup;
         self.pace = Pace::default();
         self.stats = self.run.stats()?;
@@ -128,9 +129,5 @@ impl Tab {
             self.stats = self.run.stats()?;
         }
         Ok(&self.stats)
-    }
-
-    pub(super) fn tool_name(&self) -> Option<String> {
-        self.run.sim().tools().into_iter().nth(self.tool).map(|tool| tool.name)
     }
 }

@@ -3,8 +3,10 @@
 mod bars;
 mod help;
 mod param_rows;
+mod readout;
 mod side_panel;
 pub mod theme;
+mod tool_box;
 mod viewport;
 mod widgets;
 
@@ -28,6 +30,10 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
         caption
             .frame(Frame::NONE.inner_margin(Margin { left: 14, right: 14, top: 8, bottom: 0 }))
             .show(ui, |ui| bars::caption(deck, ui));
+        Panel::bottom("readout")
+            .show_separator_line(false)
+            .frame(margin(14, 0))
+            .show(ui, |ui| readout::show(deck, ui));
     }
     let viewport = CentralPanel::no_frame()
         .show(ui, |ui| ui.allocate_response(ui.available_size(), Sense::drag()))

@@ -6,19 +6,41 @@ use egui::{
 };
 
 use super::theme::{ACCENT, TEXT};
-use super::widgets::{heading, in_words, row_label};
+use super::widgets::{brief, heading, in_words, row_label};
 use crate::app::deck::{Deck, Request};
 use crate::sims::{Domain, Param, Stage, Value};
 
 const NUMBER_WIDTH: f32 = 58.0;
 const RESET_WIDTH: f32 = 16.0;
 
-pub fn section(deck: &mut Deck, ui: &mut Ui, title: &str, stage: Stage) {
-    let mut params = deck.tab.setup.kind.params.iter().filter(|param| param.stage == stage).peekable();
-    if params.peek().is_some() {
-        heading(ui, title);
+const STAGES: [(Stage, &str); 3] = [(Stage::Live, "Live"), (Stage::View, "View"), (Stage::Start, "Start")];
+/// With more parameters than this, one stage shows at a time.
+const LONGEST_LIST: usize = 14;
+
+pub fn show(deck: &mut Deck, ui: &mut Ui) {
+    let params = deck.tab.setup.kind.params;
+    if params.len() > LONGEST_LIST {
+        ui.add_space(6.0);
+        ui.columns(STAGES.len(), |columns| {
+            for (ui, (stage, title)) in columns.iter_mut().zip(STAGES) {
+                let page = Button::new(title).selected(stage == deck.page);
+                if ui.add_sized(vec2(ui.available_width(), 22.0), page).clicked() {
+                    deck.page = stage;
+                }
+            }
+        });
+        return rows(deck, ui, deck.page);
     }
-    for param in params {
+    for (stage, title) in
+        STAGES.into_iter().filter(|(stage, _)| params.iter().any(|param| param.stage == *stage))
+    {
+        heading(ui, title);
+        rows(deck, ui, stage);
+    }
+}
+
+fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
+    for param in deck.tab.setup.kind.params.iter().filter(|param| param.stage == stage) {
         let tab = &deck.tab;
         let (value, original) = (tab.setup.params.get(param), tab.original.params.get(param));
         let changed = ui.push_id(param.name, |ui| {
@@ -114,17 +136,6 @@ fn number(
     let is_held = param.is_costly && (slider.is_pointer_button_down_on() || field.dragged());
     ui.data_mut(|data| data.insert_temp(held, is_held.then_some(number)));
     (!is_held).then_some(if is_whole { Value::Whole(number.round() as i64) } else { Value::Real(number) })
-}
-
-/// The shortest form that fits the field.
-fn brief(number: f64) -> String {
-    let forms = [format!("{number}"), format!("{number:.4}"), format!("{number:.1}")];
-    let is_faithful =
-        |form: &String| form.parse().is_ok_and(|shown: f64| (shown - number).abs() <= 0.02 * number.abs());
-    forms
-        .into_iter()
-        .find(|form| form.len() <= 7 && is_faithful(form))
-        .unwrap_or_else(|| format!("{number:.1e}"))
 }
 
 /// A text field that gives its text when editing ends with a change.

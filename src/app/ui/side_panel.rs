@@ -1,12 +1,12 @@
 //! The panel beside the picture: the scene, tools, parameters and stats.
 
-use egui::{Align, Atom, Button, ComboBox, Frame, Layout, Margin, RichText, ScrollArea, Slider, Ui, vec2};
+use egui::{Align, ComboBox, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 
 use super::param_rows::{self, typed};
 use super::theme::MUTED;
-use super::widgets::{heading, in_words, paint_swatch, readable, row_label, swatch};
+use super::tool_box;
+use super::widgets::{heading, in_words, readable, row_label, swatch};
 use crate::app::deck::{Deck, Request};
-use crate::sims::Stage;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let margin = Frame::NONE.inner_margin(Margin { left: 12, right: 14, top: 8, bottom: 10 });
@@ -15,10 +15,8 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
         margin.show(ui, |ui| {
             scene(deck, ui);
             seed(deck, ui);
-            tools(deck, ui);
-            param_rows::section(deck, ui, "Live", Stage::Live);
-            param_rows::section(deck, ui, "View", Stage::View);
-            param_rows::section(deck, ui, "Start", Stage::Start);
+            tool_box::show(deck, ui);
+            param_rows::show(deck, ui);
             notes(deck, ui);
         })
     });
@@ -42,40 +40,6 @@ fn scene(deck: &mut Deck, ui: &mut Ui) {
             });
             menu.response.labelled_by(label.id);
         });
-    }
-}
-
-fn tools(deck: &mut Deck, ui: &mut Ui) {
-    let tab = &mut deck.tab;
-    let tools = tab.run.sim().tools();
-    if tools.is_empty() {
-        return;
-    }
-    heading(ui, "Tool");
-    ui.horizontal_wrapped(|ui| {
-        for (index, tool) in tools.iter().enumerate() {
-            let swatch = egui::IdSalt::new(index);
-            let button = Button::new((Atom::custom(swatch, vec2(11.0, 11.0)), in_words(&tool.name)));
-            let shown = button.selected(index == tab.tool).atom_ui(ui);
-            shown.rect(swatch).inspect(|rect| paint_swatch(ui, *rect, tool.colour));
-            if shown.response.on_hover_text(&tool.help).clicked() {
-                tab.tool = index;
-            }
-        }
-    });
-    ui.horizontal(|ui| {
-        let label = row_label(ui, "Brush radius");
-        let largest = (tab.run.sim().bounds().size().max_element() / 5.0).ceil().max(4.0);
-        ui.spacing_mut().slider_width = ui.available_width() - 50.0;
-        ui.add(Slider::new(&mut tab.brush_radius, 0.5..=largest).logarithmic(true).max_decimals(1))
-            .labelled_by(label.id);
-    });
-    for shortcut in tab.run.kind().shortcuts {
-        if matches!(shortcut.action, crate::sims::Action::Sprinkle)
-            && ui.add(Button::new(shortcut.help).shortcut_text(shortcut.key)).clicked()
-        {
-            deck.requests.push(Request::Shortcut(&shortcut.action));
-        }
     }
 }
 

@@ -60,7 +60,8 @@ pub fn interact(deck: &mut Deck, ui: &Ui, viewport: &Response) {
             f64::from(pinched) * (f64::from(scrolled) * ZOOM_PER_SCROLLED_POINT).exp(),
         );
     }
-    let tool = tab.tool_name();
+    deck.pointer = world.filter(|_| viewport.hovered());
+    let tool = tab.hand.tool(&tab.run);
     if viewport.dragged_by(PointerButton::Middle) || tool.is_none() && viewport.dragged() {
         tab.camera
             .pan(bounds, mapping.to_world(Pos2::ZERO + viewport.drag_delta()) - mapping.to_world(Pos2::ZERO));
@@ -82,7 +83,7 @@ struct Brush {
 }
 
 /// Follows every pointer event and not just the frame's last, so that a quick click or curve is not lost.
-fn strokes(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping, tool: &str) -> Vec<Paint> {
+fn strokes(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping, tool: &Tool) -> Vec<Paint> {
     let (events, seconds) = ui.input(|input| (input.events.clone(), f64::from(input.stable_dt)));
     let mut brush: Option<Brush> = ui.data(|data| data.get_temp(viewport.id)).flatten();
     let mut swept = Vec::new();
@@ -119,8 +120,12 @@ fn strokes(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping, tool: &st
     let travelled: DVec2 = swept.iter().map(|(from, to)| *to - from.at).sum();
     let velocity = travelled / (seconds.max(1e-3) * tab.setup.steps_per_second);
     let paint = |(from, to): (Brush, DVec2)| {
-        let shape = Shape::Stroke { from: snapped(from.at), to: snapped(to), radius: tab.brush_radius };
-        Paint { velocity, ..Paint::new(if from.erases { Tool::ERASE } else { tool }, shape) }
+        let shape = Shape::Stroke { from: snapped(from.at), to: snapped(to), radius: tab.hand.radius };
+        if from.erases {
+            Paint::new(tool.eraser, shape)
+        } else {
+            tab.hand.paint(tool, shape, velocity, ui.input(|input| input.time))
+        }
     };
     swept.into_iter().map(paint).collect()
 }
@@ -137,15 +142,15 @@ pub fn picture(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Result<()> {
     let mut canvas = Canvas::new(mapping.view);
     canvas.blend = tab.blend();
     tab.run.draw(&mut canvas)?;
-    if let Some(pointer) = viewport.hover_pos().filter(|_| tab.tool_name().is_some()) {
+    if let Some(pointer) = viewport.hover_pos().filter(|_| tab.hand.tool(&tab.run).is_some()) {
         let centre = snapped(mapping.to_world(pointer));
         canvas.ring(
             centre,
-            tab.brush_radius + mapping.view.points(1.0),
+            tab.hand.radius + mapping.view.points(1.0),
             mapping.view.points(3.0),
             Colour::VESSEL.with_alpha(0.6),
         );
-        canvas.ring(centre, tab.brush_radius, mapping.view.points(1.2), Colour::WHITE);
+        canvas.ring(centre, tab.hand.radius, mapping.view.points(1.2), Colour::WHITE);
     }
     let painter = ui.ctx().layer_painter(viewport.layer_id).with_clip_rect(viewport.rect);
     for label in &canvas.labels {

@@ -57,3 +57,14 @@ pub fn readable(value: &Value) -> String {
 fn grouped(number: i64) -> String {
     format!("{}{}", if number < 0 { "-" } else { "" }, indicatif::HumanCount(number.unsigned_abs()))
 }
+
+/// The shortest form that is still about right, in at most eight characters.
+pub fn brief(number: f64) -> String {
+    let forms = [format!("{number}"), format!("{number:.4}"), format!("{number:.1}")];
+    let is_faithful =
+        |form: &String| form.parse().is_ok_and(|shown: f64| (shown - number).abs() <= 0.02 * number.abs());
+    forms
+        .into_iter()
+        .find(|form| form.len() <= 7 && is_faithful(form))
+        .unwrap_or_else(|| format!("{number:.1e}"))
+}

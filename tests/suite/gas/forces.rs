@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use simdeck::geometry::Shape;
 use simdeck::sims::{Domain, Edit, Paint, Stage, Value};
 
+use super::tools::stroke;
 use super::{cells, gas};
 use crate::support::*;
 
@@ -69,10 +70,10 @@ fn the_brush_injects_gas_that_moves_with_it() {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(200))]
 
     #[test]
-    fn no_mix_of_extreme_settings_breaks_the_gas(picks in prop::collection::vec(0..4usize, 32), size in [1..40usize, 1..40usize]) {
+    fn no_mix_of_extreme_settings_breaks_the_gas(picks in prop::collection::vec(0..4usize, 32), size in [1..40usize, 1..40usize], walls in prop::collection::vec([0.0..40.0, 0.0..40.0], 0..5)) {
         let mut setup = setup("gas", &format!("width={} height={} fill_chance=0.3", size[0], size[1]));
         let live = setup.kind.params.iter().filter(|param| param.stage == Stage::Live && !["width", "height"].contains(&param.name));
         for (param, pick) in live.zip(picks) {
@@ -84,9 +85,14 @@ proptest! {
             setup.set(param.name, &value).unwrap();
         }
         let mut run = start(&setup);
+        for pair in walls.windows(2) {
+            run.apply(&Edit::Paint(Paint::new("obstacle", stroke(pair[0], pair[1], 0.5)))).unwrap();
+        }
         let mass = stat(&run, "mass");
         run.advance(30).unwrap();
         prop_assert!(cells(&run).iter().all(|cell| cell[0] >= 0.0 && cell.iter().all(|value| value.is_finite())));
+        let is_solid = run.sim().state().unwrap().get::<u8>("fixtures").map(<[u8]>::to_vec).unwrap_or_default();
+        prop_assert!(cells(&run).iter().zip(is_solid).all(|(cell, kind)| kind != 1 || cell[0] == 0.0));
         let is = |name, value: &str| setup.params.text(setup.params.find(name).unwrap()) == value;
         let is_open = |axis| is(axis, "open") || is(axis, "same") && is("edges", "open");
         let lost = mass - stat(&run, "mass");

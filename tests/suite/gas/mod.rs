@@ -1,8 +1,10 @@
 //! The gas, on its real shaders.
 
 mod classic;
+mod fluid;
 mod forces;
 mod oracle;
+mod tools;
 
 use simdeck::sims::State;
 use simdeck::{Run, Setup};

@@ -1,0 +1,94 @@
+//! The palette of tools, and the settings of the one in hand.
+
+use egui::{Atom, Button, IdSalt, Slider, Ui, vec2};
+
+use super::widgets::{heading, in_words, paint_swatch, row_label};
+use crate::app::deck::{Deck, Request};
+use crate::app::hand::Hand;
+use crate::render::Colour;
+use crate::sims::{Action, Edit, Tool, Value};
+
+pub fn show(deck: &mut Deck, ui: &mut Ui) {
+    let tab = &mut deck.tab;
+    let tools = tab.run.sim().tools();
+    let Some(tool) = tools.get(tab.hand.index) else { return };
+    heading(ui, "Tool");
+    if let Some(index) = palette(ui, &tools, tab.hand.index) {
+        tab.hand.index = index;
+        let show_its_work = |(name, value): (&str, &str)| {
+            Request::Edit(Edit::Set { name: name.into(), value: Value::Text(value.into()) })
+        };
+        deck.requests.extend(tools[index].view.map(show_its_work));
+    }
+    let largest = (tab.run.sim().bounds().size().max_element() / 5.0).ceil().max(4.0);
+    slider_row(
+        ui,
+        "Brush radius",
+        Slider::new(&mut tab.hand.radius, 0.5..=largest).logarithmic(true).max_decimals(1),
+    );
+    if tool.aimed_speed.is_some() {
+        slider_row(
+            ui,
+            "Direction",
+            Slider::new(&mut tab.hand.aim_degrees, 0.0..=360.0).step_by(15.0).max_decimals(0).suffix("°"),
+        );
+    }
+    if tool.takes_colour {
+        colour_row(ui, &mut tab.hand);
+    }
+    for shortcut in
+        tab.run.kind().shortcuts.iter().filter(|shortcut| matches!(shortcut.action, Action::Sprinkle))
+    {
+        if ui.add(Button::new(shortcut.help).shortcut_text(shortcut.key)).clicked() {
+            deck.requests.push(Request::Shortcut(&shortcut.action));
+        }
+    }
+}
+
+/// Returns the tool that was clicked.
+fn palette(ui: &mut Ui, tools: &[Tool], in_hand: usize) -> Option<usize> {
+    let columns = if tools.len() > 12 { 3 } else { 4 };
+    let mut clicked = None;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        ui.spacing_mut().button_padding = vec2(3.0, 2.0);
+        let size = vec2((ui.available_width() + 3.0) / columns as f32 - 3.0, 20.0);
+        for (row, tools) in tools.chunks(columns).enumerate() {
+            ui.horizontal(|ui| {
+                for (index, tool) in (row * columns..).zip(tools) {
+                    let swatch = IdSalt::new(index);
+                    let name = egui::RichText::new(in_words(&tool.name)).size(12.0);
+                    let button = Button::new((Atom::custom(swatch, vec2(9.0, 9.0)), name, Atom::grow()))
+                        .gap(2.0)
+                        .truncate();
+                    let button = button.selected(index == in_hand).min_size(size);
+                    let shown = ui.allocate_ui(size, |ui| button.atom_ui(ui)).inner;
+                    shown.rect(swatch).inspect(|rect| paint_swatch(ui, *rect, tool.colour));
+                    if shown.response.on_hover_text(&tool.help).clicked() {
+                        clicked = Some(index);
+                    }
+                }
+            });
+        }
+    });
+    clicked
+}
+
+fn slider_row(ui: &mut Ui, name: &str, slider: Slider) {
+    ui.horizontal(|ui| {
+        let label = row_label(ui, name);
+        ui.spacing_mut().slider_width = ui.available_width() - 54.0;
+        ui.add(slider).labelled_by(label.id);
+    });
+}
+
+fn colour_row(ui: &mut Ui, hand: &mut Hand) {
+    ui.horizontal(|ui| {
+        let label = row_label(ui, "Colour");
+        let mut is_rainbow = hand.colour.is_none();
+        let [mut rgb @ .., _] = hand.colour.unwrap_or(Colour::hex(0x19d3ff)).0;
+        is_rainbow &= !ui.color_edit_button_srgb(&mut rgb).labelled_by(label.id).changed();
+        ui.checkbox(&mut is_rainbow, "Rainbow");
+        hand.colour = (!is_rainbow).then_some(Colour([rgb[0], rgb[1], rgb[2], 255]));
+    });
+}

@@ -8,7 +8,7 @@ use glam::UVec2;
 use crate::error::Usage;
 use crate::gpu::LazyGpu;
 use crate::render::{Canvas, Offscreen};
-use crate::sims::{Edit, Kind, Params, Simulation, Stage, Start, Stat};
+use crate::sims::{Edit, Kind, Params, Sandbox, Simulation, Stage, Start, Stat};
 use crate::{Setup, files, random};
 
 pub struct Run {
@@ -24,10 +24,11 @@ pub struct Run {
 impl Run {
     pub fn new(setup: &Setup, gpu: &LazyGpu) -> Result<Self> {
         let seed = setup.seed.unwrap_or_else(random::fresh_seed);
-        let start = Start { gpu, seed, step: 0, params: &setup.params, state: setup.state() };
+        let mut params = setup.params.clone();
+        params.read_files(false)?;
+        let start = Start { gpu, seed, step: 0, params: &params, state: setup.state() };
         let sim = (setup.kind.create)(&start)?;
-        let mut run =
-            Self { kind: setup.kind, seed, step: 0, params: setup.params.clone(), edits_this_step: 0, sim };
+        let mut run = Self { kind: setup.kind, seed, step: 0, params, edits_this_step: 0, sim };
         for edit in setup.starting_edits() {
             run.apply(&edit)?;
         }
@@ -88,7 +89,15 @@ impl Run {
             }
             Edit::Sprinkle { tool } => {
                 let key = self.use_tool(tool)?;
-                self.sim.sprinkle(tool, key)
+                self.sandbox()?.sprinkle(tool, key)
+            }
+            Edit::Fill { tool, at } => {
+                let key = self.use_tool(tool)?;
+                self.sandbox()?.fill(tool, *at, key)
+            }
+            Edit::Paste { clip, corner } => {
+                let key = self.next_key();
+                self.sandbox()?.paste(clip, *corner, key)
             }
             Edit::Picture(picture) => {
                 let key = self.next_key();
@@ -98,6 +107,12 @@ impl Run {
                 )
             }
         }
+    }
+
+    pub fn sandbox(&self) -> Result<&dyn Sandbox> {
+        Ok(self.sim.sandbox().ok_or_else(|| {
+            Usage(format!("{} has no materials to spawn, fill, copy or paste", self.kind.name))
+        })?)
     }
 
     /// Checks that the tool exists, and gives the random key for this use of it.

@@ -7,35 +7,59 @@ const SUPPORTED = 0x100u;
 // The way a semisolid goes when both are open, and whether it has taken its step since it last fell.
 const RIGHTWARD = 0x200u;
 const SPENT = 0x400u;
-const SHADE_SHIFT = 11u;
+// The top five bits are a particle's age, and its shade. A source's whole high byte is what it copies.
+const AGE_SHIFT = 11u;
 
 const AIR = 0u;
 const WALL = 1u;
+// Air on its way through a liquid that is levelling.
+const HOLE = AIR | SPENT;
 
-// A material's traits: these flags, under its rank by density.
+// A material's traits: these flags, its rank by density, what it becomes with age, and how fast it ages.
 const FLUID = 1u;
-const FALLS = 2u;
-const FLOWS = 4u;
-const SLIDES = 8u;
-const RANK = 0xff00u;
+const SINKS = 2u;
+const RESTS = 4u;
+const FLOWS = 8u;
+const SLIDES = 16u;
+const DRIFTS = 32u;
+const RANK = 0x7f80u;
+const REMAINS_SHIFT = 15u;
+const AGEING_SHIFT = 23u;
+
+// The rows of the table after the 256 of reactions.
+const TRAITS_ROW = 256u;
+const COLOUR_ROW = 257u;
+const OLD_COLOUR_ROW = 258u;
 
 struct World {
     size: vec2<i32>,
     // The columns that the drain empties, the second excluded.
     drain: vec2<i32>,
-    // 1 if the grid that is read has its chunks shifted.
+    tiles: vec2<i32>,
+    // 1 if the grid that the step reads has its chunks shifted.
     shifted: i32,
     key: u32,
+    // Counts steps, for telling how long a tile has been quiet.
+    clock: u32,
+    may_sleep: u32,
+    is_levelling: u32,
     grain: f32,
-    padding: u32,
 }
 
 @group(0) @binding(0) var<uniform> world: World;
 @group(0) @binding(1) var old_cells: texture_2d<u32>;
-@group(0) @binding(2) var materials: texture_2d<u32>;
+@group(0) @binding(2) var table: texture_2d<u32>;
 
 fn unpack(chunk: u32) -> vec2<u32> {
     return vec2(chunk & 0xffffu, chunk >> 16u);
+}
+
+fn pack(cells: vec2<u32>) -> vec4<u32> {
+    return vec4(cells.x | (cells.y << 16u));
+}
+
+fn is_inside(place: vec2<i32>) -> bool {
+    return all(place >= vec2(0)) & all(place < world.size);
 }
 
 // Walls, if the chunk is beyond the edges.
@@ -51,6 +75,11 @@ fn load_cell(cell: vec2<i32>) -> u32 {
     return select(chunk.x, chunk.y, (x & 1) != 0);
 }
 
+fn look_up(cell: u32, row: u32) -> u32 {
+    return textureLoad(table, vec2(cell & MATERIAL, row), 0).x;
+}
+
+// A hole has none, like a wall, so that the liquid round it stays put.
 fn traits_of(cell: u32) -> u32 {
-    return textureLoad(materials, vec2(cell & MATERIAL, 0u), 0).x;
+    return select(look_up(cell, TRAITS_ROW), 0u, (cell == HOLE) & (world.is_levelling != 0u));
 }

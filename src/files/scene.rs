@@ -47,6 +47,7 @@ struct ShapeEntry {
     density: Option<f64>,
     colour: Option<Colour>,
     strength: Option<f64>,
+    replace: Option<String>,
 }
 
 pub fn read(path: &Path) -> Result<Setup> {
@@ -130,6 +131,7 @@ impl ShapeEntry {
             density: self.density,
             colour: self.colour,
             strength: self.strength,
+            replace: self.replace,
         })
     }
 }

@@ -111,12 +111,22 @@ impl BoundKernel {
 
     /// Runs at least `threads` invocations.
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass, threads: UVec2) {
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.group, &[]);
+        self.select(pass);
         pass.dispatch_workgroups(
             threads.x.div_ceil(Self::WORKGROUP.x),
             threads.y.div_ceil(Self::WORKGROUP.y),
             1,
         );
+    }
+
+    /// Runs as many workgroups as an earlier dispatch wrote at the start of `counts`.
+    pub fn dispatch_indirect(&self, pass: &mut wgpu::ComputePass, counts: &wgpu::Buffer) {
+        self.select(pass);
+        pass.dispatch_workgroups_indirect(counts, 0);
+    }
+
+    fn select(&self, pass: &mut wgpu::ComputePass) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, IVec2, UVec2};
 
-use super::Value;
+use super::{Clip, Value};
 use crate::geometry::Shape;
 use crate::render::Colour;
 
@@ -19,6 +19,15 @@ pub enum Edit {
     /// Drops a few dots of a tool's material in at the top.
     Sprinkle {
         tool: String,
+    },
+    /// Floods the region of one material that holds a cell.
+    Fill {
+        tool: String,
+        at: UVec2,
+    },
+    Paste {
+        clip: Arc<Clip>,
+        corner: IVec2,
     },
     /// Loads an image, fitted to the grid.
     Picture(Arc<image::RgbaImage>),
@@ -37,11 +46,21 @@ pub struct Paint {
     pub colour: Option<Colour>,
     /// For the gas, from 0 to 1, in place of the tool's own strength.
     pub strength: Option<f64>,
+    /// For powder: the only material to paint over.
+    pub replace: Option<String>,
 }
 
 impl Paint {
     pub fn new(tool: &str, shape: Shape) -> Self {
-        Self { tool: tool.into(), shape, velocity: DVec2::ZERO, density: None, colour: None, strength: None }
+        Self {
+            tool: tool.into(),
+            shape,
+            velocity: DVec2::ZERO,
+            density: None,
+            colour: None,
+            strength: None,
+            replace: None,
+        }
     }
 }
 

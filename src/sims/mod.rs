@@ -7,6 +7,7 @@ pub mod particle_box;
 pub mod powder;
 pub mod precipitate;
 pub mod pushers;
+mod sandbox;
 mod state;
 
 use std::io::Write;
@@ -18,6 +19,7 @@ use glam::DVec2;
 
 pub use edit::{Edit, Paint, Tool};
 pub use params::{Domain, Param, Params, Slider, Stage, Value};
+pub use sandbox::{Clip, Sandbox};
 pub use state::{Array, Element, State};
 
 use crate::error::Usage;
@@ -167,9 +169,8 @@ pub trait Simulation: Send {
         Ok(())
     }
 
-    /// See [`Edit::Sprinkle`].
-    fn sprinkle(&mut self, _tool: &str, _key: u64) -> Result<()> {
-        Err(Usage("only powder can be sprinkled".into()).into())
+    fn sandbox(&self) -> Option<&dyn Sandbox> {
+        None
     }
 
     /// See [`Edit::Picture`]. The picture has the grid's size, and its first row is the bottom one.

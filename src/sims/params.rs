@@ -2,8 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
 
 use crate::error::Usage;
+use crate::files;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(untagged, expecting = "a number, true, false or text")]
@@ -191,12 +196,14 @@ impl Param {
 pub struct Params {
     declared: &'static [Param],
     values: BTreeMap<&'static str, Value>,
+    /// What the files that parameters name held when they were read, so that a run repeats if they change.
+    texts: BTreeMap<&'static str, Arc<str>>,
 }
 
 impl Params {
     /// All at their defaults.
     pub fn new(declared: &'static [Param]) -> Self {
-        Self { declared, values: BTreeMap::new() }
+        Self { declared, values: BTreeMap::new(), texts: BTreeMap::new() }
     }
 
     pub fn find(&self, name: &str) -> Result<&'static Param, Usage> {
@@ -207,7 +214,32 @@ impl Params {
     pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Usage> {
         let param = self.find(name)?;
         self.values.insert(param.name, param.accept(value)?);
+        self.texts.remove(param.name);
         Ok(())
+    }
+
+    /// Reads the files that parameters name. Those read before are read `again`, or left as they were.
+    pub fn read_files(&mut self, again: bool) -> anyhow::Result<()> {
+        for param in self.declared.iter().filter(|param| matches!(param.domain, Domain::File)) {
+            let path = self.text(param);
+            let is_wanted = !self.texts.contains_key(param.name) || again && Path::new(&path).exists();
+            if is_wanted && !path.is_empty() {
+                let text = files::read_text(Path::new(&path), files::SMALL_FILE_MEGABYTES);
+                self.set_file_text(
+                    param,
+                    &text.with_context(|| format!("cannot read the {} in {path}", param.name))?,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_file_text(&mut self, param: &Param, text: &str) {
+        self.texts.insert(param.name, text.into());
+    }
+
+    pub fn file_text(&self, param: &Param) -> Option<&str> {
+        self.texts.get(param.name).map(AsRef::as_ref)
     }
 
     pub fn get(&self, param: &Param) -> Value {

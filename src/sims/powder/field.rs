@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{UVec2, uvec2};
 
-use super::materials::{AIR, WALL};
+use super::materials::{Kind, Materials, WALL};
 use crate::geometry::Area;
 use crate::gpu::{Gpu, Sheet};
 use crate::random;
@@ -11,11 +11,29 @@ use crate::random;
 /// A material's id in the low byte, and in the high one the flags that `cells.wgsl` names.
 pub type Cell = u16;
 
-/// A new particle, whose direction and shade are drawn from `key` and its place.
-pub fn new_cell(material: u8, key: u64, place: UVec2) -> Cell {
-    const DIRECTION_AND_SHADE: u8 = 0b1111_1010;
-    let draw = random::hash(key, u64::from(place.y) << 32 | u64::from(place.x)) as u8;
-    Cell::from_le_bytes([material, if material == AIR { 0 } else { draw & DIRECTION_AND_SHADE }])
+/// Makes new particles, whose direction and age are drawn from a key and their place.
+pub struct Nursery {
+    key: u64,
+    /// By material, the flags that start at random. Air has none, nor has a source, whose flags are its memory.
+    random_flags: [u8; 256],
+}
+
+impl Nursery {
+    pub fn new(materials: &Materials, key: u64) -> Self {
+        const DIRECTION_AND_SMALL_AGE: u8 = 0b0011_1010;
+        let mut random_flags = [0; 256];
+        for material in
+            materials.all.iter().filter(|material| !matches!(material.kind, Kind::Air | Kind::Source))
+        {
+            random_flags[usize::from(material.id)] = DIRECTION_AND_SMALL_AGE;
+        }
+        Self { key, random_flags }
+    }
+
+    pub fn cell(&self, material: u8, place: UVec2) -> Cell {
+        let draw = random::hash(self.key, u64::from(place.y) << 32 | u64::from(place.x)) as u8;
+        Cell::from_le_bytes([material, draw & self.random_flags[usize::from(material)]])
+    }
 }
 
 pub fn material_of(cell: Cell) -> u8 {

@@ -1,7 +1,11 @@
 //! Powder, on its real shaders.
 
 mod classic;
+mod editing;
+mod levelling;
+mod materials;
 mod oracle;
+mod sleeping;
 
 use simdeck::sims::State;
 use simdeck::{Run, Setup};

@@ -1,0 +1,245 @@
+//! Powder on the device: its shaders, and how each is wired to the grids.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use glam::{IVec2, UVec2, uvec2};
+use wgpu::BindingResource;
+use wgpu::TextureFormat::R32Uint;
+
+use super::field::{Cell, Field};
+use super::materials::Materials;
+use super::table;
+use crate::geometry::Area;
+use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, shared_struct, wgsl};
+use crate::random;
+use crate::render::{Canvas, GridPainter};
+
+pub static SCHEDULE: Shader = Shader {
+    name: "powder/schedule",
+    source: wgsl!("powder/cells", "powder/tiles", "powder/schedule"),
+    layouts: &[World::LAYOUT],
+};
+pub static STEP: Shader = Shader {
+    name: "powder/step",
+    source: wgsl!(
+        "common/hash",
+        "powder/cells",
+        "powder/tiles",
+        "powder/strips",
+        "powder/motion",
+        "powder/reactions",
+        "powder/step"
+    ),
+    layouts: &[],
+};
+pub static LEVEL: Shader = Shader {
+    name: "powder/level",
+    source: wgsl!("common/hash", "powder/cells", "powder/tiles", "powder/strips", "powder/level"),
+    layouts: &[],
+};
+pub static COUNT: Shader =
+    Shader { name: "powder/count", source: wgsl!("powder/cells", "powder/count"), layouts: &[] };
+pub static COLOUR: Shader = Shader {
+    name: "powder/colour",
+    source: wgsl!("powder/cells", "powder/tiles", "powder/colour", "render/paint_cells"),
+    layouts: &[],
+};
+
+/// Each step of a submission has its own slot in one uniform buffer. Even, so that a slot keeps its parity.
+const SLOTS: u64 = 64;
+/// The largest alignment that an adapter may ask of a uniform.
+const SLOT_BYTES: usize = 256;
+/// `TILE` in `tiles.wgsl`, and `STRIP_ROWS` in `count.wgsl`.
+const TILE: UVec2 = uvec2(32, 64);
+const COUNT_ROWS: u32 = 256;
+
+shared_struct! {
+    pub struct World {
+        size: IVec2,
+        pub drain: IVec2,
+        tiles: IVec2,
+        shifted: i32,
+        key: u32,
+        clock: u32,
+        pub may_sleep: u32,
+        is_levelling: u32,
+        pub grain: f32,
+    }
+}
+
+/// One step's dispatches: the schedule, and the passes over the tiles that it lists.
+struct Slot {
+    schedule: BoundKernel,
+    passes: Vec<BoundKernel>,
+}
+
+pub struct Engine {
+    gpu: Gpu,
+    pub field: Field,
+    pub world: World,
+    pub painter: GridPainter,
+    /// Levelling's field, by the parity of the step.
+    heads: Option<[Sheet; 2]>,
+    table: Sheet,
+    stirred_at: wgpu::Buffer,
+    rosters: [wgpu::Buffer; 2],
+    worlds: wgpu::Buffer,
+    slots: Vec<Slot>,
+}
+
+impl Engine {
+    pub fn new(gpu: &Gpu, size: UVec2, step: u64, materials: &Materials) -> Result<Self> {
+        let rows = table::pack(materials);
+        let table = Sheet::new(gpu, "the materials", R32Uint, uvec2(256, rows.len() as u32))?;
+        table.write(Area::whole(table.size()), rows.as_flattened())?;
+        // One more than fits, where the shifted chunks and blocks reach past a whole number of tiles.
+        let tiles = size / TILE + 1;
+        let tile_bytes = 4 * u64::from(tiles.element_product());
+        let roster = || {
+            gpu.buffer(
+                "awake tiles",
+                16 + tile_bytes,
+                wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
+            )
+        };
+        Ok(Self {
+            gpu: gpu.clone(),
+            field: Field::new(gpu, size, step)?,
+            world: World { size: size.as_ivec2(), tiles: tiles.as_ivec2(), ..World::default() },
+            painter: GridPainter::new(gpu),
+            heads: None,
+            table,
+            stirred_at: gpu.storage("stirred tiles", tile_bytes),
+            rosters: [roster(), roster()],
+            worlds: gpu.buffer("powder steps", SLOTS * SLOT_BYTES as u64, wgpu::BufferUsages::UNIFORM),
+            slots: Vec::new(),
+        })
+    }
+
+    pub fn whole(&self) -> Area {
+        Area::whole(self.field.size)
+    }
+
+    pub fn set_levelling(&mut self, is_on: bool) -> Result<()> {
+        if is_on != self.heads.is_some() {
+            let sheet = || Sheet::new(&self.gpu, "levelling", R32Uint, self.field.size);
+            self.heads = if is_on { Some([sheet()?, sheet()?]) } else { None };
+            self.world.is_levelling = is_on.into();
+            self.slots.clear();
+        }
+        Ok(())
+    }
+
+    pub fn heads(&self) -> Option<&Sheet> {
+        self.heads.as_ref().map(|heads| &heads[self.field.current])
+    }
+
+    pub fn write(&self, area: Area, cells: &[Cell]) -> Result<()> {
+        self.wake(area);
+        self.field.write(area, cells)
+    }
+
+    /// Keeps the tiles round `area` awake for the next two steps at least.
+    pub fn wake(&self, area: Area) {
+        let tiles = Area { min: area.min / TILE, max: area.max / TILE + 1 };
+        let stamps = vec![self.world.clock; tiles.size().x as usize];
+        for row in tiles.min.y..tiles.max.y {
+            let first = u64::from(row * self.world.tiles.x as u32 + tiles.min.x);
+            self.gpu.queue.write_buffer(&self.stirred_at, 4 * first, bytemuck::cast_slice(&stamps));
+        }
+    }
+
+    pub fn step(&mut self, seed: u64, steps: Range<u64>) -> Result<()> {
+        if self.slots.is_empty() {
+            self.slots = (0..SLOTS).map(|slot| self.slot(slot)).collect();
+        }
+        self.field.current = (steps.end % 2) as usize;
+        self.gpu.compute_steps(steps, self.whole().cell_count(), SLOTS, |pass, batch| {
+            let mut worlds = [[0u8; SLOT_BYTES]; SLOTS as usize];
+            for step in batch {
+                let slot = (step % SLOTS) as usize;
+                self.world.clock = self.world.clock.wrapping_add(1);
+                let world = World {
+                    shifted: slot as i32 % 2,
+                    key: random::step_key(seed, step) as u32,
+                    ..self.world
+                };
+                worlds[slot][..size_of::<World>()].copy_from_slice(bytemuck::bytes_of(&world));
+                self.slots[slot].schedule.dispatch(pass, world.tiles.as_uvec2());
+                self.slots[slot]
+                    .passes
+                    .iter()
+                    .for_each(|kernel| kernel.dispatch_indirect(pass, &self.rosters[slot % 2]));
+            }
+            self.gpu.write(&self.worlds, &worlds);
+        })
+    }
+
+    fn slot(&self, slot: u64) -> Slot {
+        let (old, new) = (slot as usize % 2, 1 - slot as usize % 2);
+        let world = wgpu::BufferBinding {
+            buffer: &self.worlds,
+            offset: slot * SLOT_BYTES as u64,
+            size: (SLOT_BYTES as u64).try_into().ok(),
+        };
+        let common = [
+            (0, BindingResource::Buffer(world)),
+            (4, self.stirred_at.as_entire_binding()),
+            (5, self.rosters[old].as_entire_binding()),
+        ];
+        let bind = |shader, more: &[(u32, BindingResource)]| {
+            self.gpu.kernel(shader, &[]).bind(&[&common, more].concat())
+        };
+        let (table, cells) = ((2, self.table.binding()), (3, self.field.buffers[new].binding()));
+        let step = bind(&STEP, &[(1, self.field.buffers[old].binding()), table.clone(), cells.clone()]);
+        let level = self
+            .heads
+            .as_ref()
+            .map(|heads| bind(&LEVEL, &[table, cells, (7, heads[old].binding()), (8, heads[new].binding())]));
+        Slot {
+            schedule: bind(&SCHEDULE, &[(6, self.rosters[new].as_entire_binding())]),
+            passes: [step].into_iter().chain(level).collect(),
+        }
+    }
+
+    /// The number of cells of each material, by id.
+    pub fn count(&self) -> Result<Vec<u32>> {
+        let (world, counts) = (self.current_world(), self.gpu.storage("powder counts", 256 * 4));
+        let resources = [
+            (0, world.as_entire_binding()),
+            (1, self.field.cells().binding()),
+            (3, counts.as_entire_binding()),
+        ];
+        let kernel = self.gpu.kernel(&COUNT, &[]).bind(&resources);
+        self.gpu.compute(|pass| {
+            kernel.dispatch(pass, self.field.size.with_y(self.field.size.y.div_ceil(COUNT_ROWS)))
+        });
+        self.gpu.read(&counts)
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, shows_chunks: bool) -> Result<()> {
+        let world = self.current_world();
+        let resources = [
+            (0, world.as_entire_binding()),
+            (1, self.field.cells().binding()),
+            (2, self.table.binding()),
+            (4, self.stirred_at.as_entire_binding()),
+        ];
+        self.painter.paint(
+            canvas,
+            self.field.size,
+            &self.gpu.kernel(&COLOUR, &[("CHUNKS", shows_chunks.into())]),
+            &resources,
+        )
+    }
+
+    /// As the next step will see it.
+    fn current_world(&self) -> wgpu::Buffer {
+        self.gpu.uniform(&World {
+            shifted: self.field.current as i32,
+            clock: self.world.clock.wrapping_add(1),
+            ..self.world
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! The extra editing that a grid of materials allows: fills, and pieces copied and pasted.
+
+use anyhow::Result;
+use glam::{IVec2, UVec2, uvec2};
+
+use super::Tool;
+use crate::geometry::Area;
+
+/// Whatever is random about an edit is drawn from its `key`.
+pub trait Sandbox {
+    /// Drops a few dots in at the top.
+    fn sprinkle(&self, tool: &str, key: u64) -> Result<()>;
+    /// Replaces the connected cells that hold what `start` does.
+    fn fill(&self, tool: &str, start: UVec2, key: u64) -> Result<()>;
+    fn copy(&self, area: Area) -> Result<Clip>;
+    /// Air in the clip leaves what is there.
+    fn paste(&self, clip: &Clip, corner: IVec2, key: u64) -> Result<()>;
+    /// The tool that paints a material.
+    fn tool_of(&self, material: u8) -> Option<Tool>;
+}
+
+/// A rectangle of material ids, row by row from the bottom.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clip {
+    pub size: UVec2,
+    pub materials: Vec<u8>,
+}
+
+impl Clip {
+    pub fn at(&self, cell: UVec2) -> u8 {
+        self.materials[Area::whole(self.size).index(cell)]
+    }
+
+    pub fn mirrored(&self) -> Self {
+        self.rearranged(self.size, |cell| cell.with_x(self.size.x - 1 - cell.x))
+    }
+
+    pub fn upside_down(&self) -> Self {
+        self.rearranged(self.size, |cell| cell.with_y(self.size.y - 1 - cell.y))
+    }
+
+    /// A quarter turn clockwise.
+    pub fn rotated(&self) -> Self {
+        self.rearranged(uvec2(self.size.y, self.size.x), |cell| uvec2(self.size.x - 1 - cell.y, cell.x))
+    }
+
+    fn rearranged(&self, size: UVec2, source: impl Fn(UVec2) -> UVec2) -> Self {
+        Self { size, materials: Area::whole(size).cells().map(|cell| self.at(source(cell))).collect() }
+    }
+
+    /// Fills from `start` across shared sides, and gives the bounds of what changed.
+    pub fn flood(&mut self, start: UVec2, material: u8) -> Option<Area> {
+        let old = Some(self.at(start)).filter(|old| *old != material)?;
+        let width = self.size.x as usize;
+        let (mut changed, mut seeds) = (Area { min: start, max: start }, vec![(start.x as usize, start.y)]);
+        while let Some((x, y)) = seeds.pop() {
+            let row = &mut self.materials[y as usize * width..][..width];
+            if row[x] != old {
+                continue;
+            }
+            let left = row[..x].iter().rposition(|id| *id != old).map_or(0, |other| other + 1);
+            let right = row[x..].iter().position(|id| *id != old).map_or(width, |other| x + other);
+            row[left..right].fill(material);
+            changed = Area {
+                min: changed.min.min(uvec2(left as u32, y)),
+                max: changed.max.max(uvec2(right as u32, y + 1)),
+            };
+            for y in [y.wrapping_sub(1), y + 1].into_iter().filter(|y| *y < self.size.y) {
+                let row = &self.materials[y as usize * width..][..width];
+                seeds.extend(
+                    (left..right)
+                        .filter(|&x| row[x] == old && (x == left || row[x - 1] != old))
+                        .map(|x| (x, y)),
+                );
+            }
+        }
+        Some(changed)
+    }
+}

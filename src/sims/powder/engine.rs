@@ -35,7 +35,7 @@ pub static STEP: Shader = Shader {
 };
 pub static LEVEL: Shader = Shader {
     name: "powder/level",
-    source: wgsl!("common/hash", "powder/cells", "powder/tiles", "powder/strips", "powder/level"),
+    source: wgsl!("common/hash", "powder/cells", "powder/tiles", "powder/strips", "powder/heads", "powder/level"),
     layouts: &[],
 };
 pub static COUNT: Shader =
@@ -79,7 +79,7 @@ pub struct Engine {
     pub field: Field,
     pub world: World,
     pub painter: GridPainter,
-    /// Levelling's field, by the parity of the step.
+    /// Levelling's field, and a second that it passes through in each step.
     heads: Option<[Sheet; 2]>,
     table: Sheet,
     stirred_at: wgpu::Buffer,
@@ -132,7 +132,7 @@ impl Engine {
     }
 
     pub fn heads(&self) -> Option<&Sheet> {
-        self.heads.as_ref().map(|heads| &heads[self.field.current])
+        self.heads.as_ref().map(|heads| &heads[0])
     }
 
     pub fn write(&self, area: Area, cells: &[Cell]) -> Result<()> {
@@ -188,19 +188,18 @@ impl Engine {
             (4, self.stirred_at.as_entire_binding()),
             (5, self.rosters[old].as_entire_binding()),
         ];
-        let bind = |shader, more: &[(u32, BindingResource)]| {
-            self.gpu.kernel(shader, &[]).bind(&[&common, more].concat())
+        let bind = |shader, constants: &[_], more: &[_]| {
+            self.gpu.kernel(shader, constants).bind(&[&common, more].concat())
         };
         let (table, cells) = ((2, self.table.binding()), (3, self.field.buffers[new].binding()));
-        let step = bind(&STEP, &[(1, self.field.buffers[old].binding()), table.clone(), cells.clone()]);
-        let level = self
-            .heads
-            .as_ref()
-            .map(|heads| bind(&LEVEL, &[table, cells, (7, heads[old].binding()), (8, heads[new].binding())]));
-        Slot {
-            schedule: bind(&SCHEDULE, &[(6, self.rosters[new].as_entire_binding())]),
-            passes: [step].into_iter().chain(level).collect(),
+        let mut passes =
+            vec![bind(&STEP, &[], &[(1, self.field.buffers[old].binding()), table.clone(), cells.clone()])];
+        for (heads, from) in self.heads.iter().flat_map(|heads| [(heads, 0), (heads, 1)]) {
+            let resources =
+                [table.clone(), cells.clone(), (7, heads[from].binding()), (8, heads[1 - from].binding())];
+            passes.push(bind(&LEVEL, &[("MOVES", from as f64)], &resources));
         }
+        Slot { schedule: bind(&SCHEDULE, &[], &[(6, self.rosters[new].as_entire_binding())]), passes }
     }
 
     /// The number of cells of each material, by id.

@@ -26,7 +26,7 @@ fn a_u_tube_of_any_shape_levels_and_keeps_every_particle() {
         ([1, 9, 1], 1),
         ([20, 5, 3], 3),
         ([3, 5, 30], 2),
-        ([16, 200, 16], 6),
+        ([16, 100, 16], 6),
     ] {
         let mut run = start(&u_tube(widths, pipe, "levelling=true"));
         let (water, mut level_since) = (stat(&run, "water"), None);

@@ -18,17 +18,22 @@
 
 pub mod app;
 pub mod cli;
+mod era;
 pub mod error;
 pub mod files;
 pub mod geometry;
 pub mod gpu;
+mod history;
+mod interrupt;
 mod pace;
 pub mod random;
 pub mod render;
 mod run;
+pub mod series;
 mod setup;
 pub mod sims;
 
 pub use gpu::LazyGpu;
+pub use history::History;
 pub use run::Run;
 pub use setup::Setup;

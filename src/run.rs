@@ -1,21 +1,25 @@
 //! A simulation with its seed, parameters and step count: what the window and the commands drive.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use glam::UVec2;
 
 use crate::error::Usage;
 use crate::gpu::LazyGpu;
 use crate::render::{Canvas, Offscreen};
-use crate::sims::{Edit, Kind, Params, Sandbox, Simulation, Stage, Start, Stat};
+use crate::sims::{Edit, Kind, Params, Sandbox, Simulation, Stage, Start, Stat, Value};
 use crate::{Setup, files, random};
 
 pub struct Run {
-    kind: &'static Kind,
-    seed: u64,
+    /// How it started, with the seed that it got and the files that it read.
+    setup: Setup,
     step: u64,
     params: Params,
+    /// How many of the setup's events have been made.
+    events_made: usize,
     /// Tells apart the random draws of edits made between the same two steps.
     edits_this_step: u64,
     sim: Box<dyn Simulation>,
@@ -24,26 +28,47 @@ pub struct Run {
 impl Run {
     pub fn new(setup: &Setup, gpu: &LazyGpu) -> Result<Self> {
         let seed = setup.seed.unwrap_or_else(random::fresh_seed);
-        let mut params = setup.params.clone();
-        params.read_files(false)?;
-        let start = Start { gpu, seed, step: 0, params: &params, state: setup.state() };
-        let sim = (setup.kind.create)(&start)?;
-        let mut run = Self { kind: setup.kind, seed, step: 0, params, edits_this_step: 0, sim };
-        for edit in setup.starting_edits() {
-            run.apply(&edit)?;
+        let mut setup = setup.clone().with_seed(seed);
+        setup.params.read_files(false)?;
+        let (step, resume) = (setup.first_step(), setup.resume.as_ref());
+        let params = resume.map_or(&setup.params, |resume| &resume.params);
+        let mut sim = (setup.kind.create)(&Start { gpu, seed, step, params, state: setup.state.as_deref() })?;
+        if resume.is_some() {
+            sim.configure(&setup.params)?;
         }
+        let edits_this_step = resume.map_or(0, |resume| resume.edits_this_step);
+        let starting_edits: Vec<_> =
+            setup.fitted_shapes().map(Edit::Paint).chain(setup.picture.clone()).collect();
+        let mut run =
+            Self { params: setup.params.clone(), setup, step, events_made: 0, edits_this_step, sim };
+        // A slip in a late event is better found now than when its step comes.
+        for tool in run.setup.events.iter().filter_map(|event| event.edit.tool()).collect::<BTreeSet<_>>() {
+            run.check_tool(tool)?;
+        }
+        starting_edits.iter().try_for_each(|edit| run.apply(edit))?;
+        run.make_events()?;
         Ok(run)
     }
 
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// A setup that goes on from here exactly as this run would.
+    pub fn snapshot(&self) -> Result<Setup> {
+        let setup = Setup { params: self.params.clone(), ..self.setup.clone() };
+        Ok(setup.resuming(self.sim.state()?, self.step, self.edits_this_step))
+    }
+
     pub fn kind(&self) -> &'static Kind {
-        self.kind
+        self.setup.kind
     }
 
     pub fn seed(&self) -> u64 {
-        self.seed
+        self.setup.seed.unwrap_or_default()
     }
 
-    /// The number of steps taken.
+    /// The number of steps taken, counting those before a snapshot.
     pub fn step(&self) -> u64 {
         self.step
     }
@@ -60,73 +85,89 @@ impl Run {
         self.sim.last_step().is_some_and(|last| self.step >= last)
     }
 
-    /// Takes `steps` steps, or as many as are left in a game.
+    /// See [`Simulation::is_ready`].
+    pub fn is_ready(&mut self) -> bool {
+        self.sim.is_ready()
+    }
+
+    /// Takes `steps` steps, or as many as are left in a game, making the setup's events on the way.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
         let end = self.step.saturating_add(steps).min(self.sim.last_step().unwrap_or(u64::MAX));
-        if end > self.step {
-            self.sim.step(self.step..end)?;
-            self.step = end;
-            self.edits_this_step = 0;
+        while self.step < end {
+            let stop = self.setup.events.get(self.events_made).map_or(end, |event| event.step.min(end));
+            self.sim.step(self.step..stop)?;
+            (self.step, self.edits_this_step) = (stop, 0);
+            self.make_events()?;
         }
         Ok(())
     }
 
-    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
-        match edit {
-            Edit::Set { name, value } => {
-                if self.params.find(name)?.stage == Stage::Start {
-                    bail!(Usage(format!("`{name}` only shapes the start, so it cannot change during a run")));
-                }
-                let mut params = self.params.clone();
-                params.set(name, value)?;
-                self.sim.configure(&params)?;
-                self.params = params;
-                Ok(())
-            }
-            Edit::Paint(paint) => {
-                let key = self.use_tool(&paint.tool)?;
-                self.sim.paint(paint, key)
-            }
-            Edit::Sprinkle { tool } => {
-                let key = self.use_tool(tool)?;
-                self.sandbox()?.sprinkle(tool, key)
-            }
-            Edit::Fill { tool, at } => {
-                let key = self.use_tool(tool)?;
-                self.sandbox()?.fill(tool, *at, key)
-            }
-            Edit::Paste { clip, corner } => {
-                let key = self.next_key();
-                self.sandbox()?.paste(clip, *corner, key)
-            }
-            Edit::Picture(picture) => {
-                let key = self.next_key();
-                self.sim.load_picture(
-                    &files::pictures::fitted(picture, self.params.grid_size().unwrap_or(UVec2::ONE)),
-                    key,
-                )
-            }
+    fn make_events(&mut self) -> Result<()> {
+        let events = Arc::clone(&self.setup.events);
+        while let Some(event) = events.get(self.events_made).filter(|event| event.step <= self.step) {
+            self.events_made += 1;
+            self.apply(&event.edit).with_context(|| format!("the event at step {} failed", event.step))?;
         }
+        Ok(())
+    }
+
+    /// Jumps to a step, if the simulation is one that has it on record.
+    pub fn seek(&mut self, step: u64) -> bool {
+        let is_recorded = self.sim.recorded_until().is_some_and(|last| step <= last);
+        if is_recorded {
+            self.sim.seek(step);
+            self.step = step;
+        }
+        is_recorded
+    }
+
+    /// Takes on the view parameters of `params`.
+    pub fn copy_view_from(&mut self, params: &Params) -> Result<()> {
+        for param in self.kind().params.iter().filter(|param| param.stage == Stage::View) {
+            self.params.set(param.name, &params.get(param))?;
+        }
+        self.sim.configure(&self.params)
+    }
+
+    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
+        edit.tool().map(|tool| self.check_tool(tool)).transpose()?;
+        let key = random::hash(!random::step_key(self.seed(), self.step), self.edits_this_step);
+        match edit {
+            Edit::Set { name, value } => return self.set(name, value),
+            Edit::Paint(paint) => self.sim.paint(paint, key),
+            Edit::Sprinkle { tool } => self.sandbox()?.sprinkle(tool, key),
+            Edit::Fill { tool, at } => self.sandbox()?.fill(tool, *at, key),
+            Edit::Paste { clip, corner } => self.sandbox()?.paste(clip, *corner, key),
+            Edit::Picture(picture) => self.sim.load_picture(
+                &files::pictures::fitted(picture, self.params.grid_size().unwrap_or(UVec2::ONE)),
+                key,
+            ),
+        }?;
+        self.edits_this_step += 1;
+        Ok(())
+    }
+
+    fn set(&mut self, name: &str, value: &Value) -> Result<()> {
+        if self.params.find(name)?.stage == Stage::Start {
+            bail!(Usage(format!("`{name}` only shapes the start, so it cannot change during a run")));
+        }
+        let mut params = self.params.clone();
+        params.set(name, value)?;
+        self.sim.configure(&params)?;
+        self.params = params;
+        Ok(())
     }
 
     pub fn sandbox(&self) -> Result<&dyn Sandbox> {
         Ok(self.sim.sandbox().ok_or_else(|| {
-            Usage(format!("{} has no materials to spawn, fill, copy or paste", self.kind.name))
+            Usage(format!("{} has no materials to spawn, fill, copy or paste", self.kind().name))
         })?)
     }
 
-    /// Checks that the tool exists, and gives the random key for this use of it.
-    fn use_tool(&mut self, name: &str) -> Result<u64> {
+    fn check_tool(&self, name: &str) -> Result<(), Usage> {
         let tools = self.sim.tools();
-        if !tools.iter().any(|tool| tool.name == name) {
-            bail!(Usage::unknown("tool", name, tools.iter().map(|tool| tool.name.as_str())));
-        }
-        Ok(self.next_key())
-    }
-
-    fn next_key(&mut self) -> u64 {
-        self.edits_this_step += 1;
-        random::hash(!random::step_key(self.seed, self.step), self.edits_this_step)
+        let names = || tools.iter().map(|tool| tool.name.as_str());
+        names().find(|known| *known == name).map(drop).ok_or_else(|| Usage::unknown("tool", name, names()))
     }
 
     pub fn stats(&self) -> Result<Vec<Stat>> {
@@ -149,16 +190,23 @@ impl Run {
         target.render(&canvas)
     }
 
-    pub fn picture(&mut self, gpu: &LazyGpu, size: UVec2) -> Result<image::RgbaImage> {
-        let mut target = Offscreen::new(gpu.get()?, size)?;
-        self.render(&mut target)?;
+    /// As [`Self::render`], and reads the picture back.
+    pub fn photograph(&mut self, target: &mut Offscreen) -> Result<image::RgbaImage> {
+        self.render(target)?;
         target.image()
     }
 
-    /// Writes the state in the data format that `path`'s extension names.
+    pub fn picture(&mut self, gpu: &LazyGpu, size: UVec2) -> Result<image::RgbaImage> {
+        self.photograph(&mut Offscreen::new(gpu.get()?, size)?)
+    }
+
+    /// Writes a snapshot, or the data format that `path`'s extension names.
     pub fn export(&self, path: &Path) -> Result<()> {
-        let Some(format) = self.kind.format(path) else {
-            bail!(Usage(format!("{} has no data format for {}", self.kind.name, path.display())));
+        if files::has_extension(path, files::snapshot::EXTENSION) {
+            return files::snapshot::write(path, &self.snapshot()?);
+        }
+        let Some(format) = self.kind().format(path) else {
+            bail!(Usage(format!("{} has no data format for {}", self.kind().name, path.display())));
         };
         let state = self.sim.state()?;
         files::write_atomically(path, |out| (format.write)(&state, &self.params, out))

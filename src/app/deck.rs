@@ -1,16 +1,21 @@
-//! The five tabs, and what can be asked of them by key or by button.
+//! The five tabs, and one frame of their life.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use glam::{DVec2, UVec2};
 
 use super::clock::RateMeter;
+use super::documents::{Dialog, Purpose};
+use super::request::Request;
 use super::tab::Tab;
+use super::unsaved::Unsaved;
+use super::watch::Watch;
 use super::{keys, ui};
-use crate::render::{Camera, Canvas};
-use crate::sims::{Action, Edit, KINDS, Param, Stage, Value};
-use crate::{LazyGpu, Setup, files, random};
+use crate::render::Canvas;
+use crate::sims::{KINDS, Stage};
+use crate::{LazyGpu, Setup};
 
 /// What the window opens on.
 pub struct Opening {
@@ -18,25 +23,8 @@ pub struct Opening {
     /// Pause after this many steps.
     pub steps: Option<u64>,
     pub paused: bool,
-}
-
-/// Something that the user asked for.
-pub(super) enum Request {
-    Show(usize),
-    OpenScene(&'static str),
-    OpenFile(PathBuf),
-    TogglePause,
-    Step,
-    Restart,
-    Reseed(Option<u64>),
-    Set(&'static Param, Value),
-    Edit(Edit),
-    Shortcut(&'static Action),
-    Fit,
-    TogglePanels,
-    ToggleHelp,
-    ToggleFullScreen,
-    Screenshot,
+    /// Where drawn work that was not saved is kept from one launch to the next.
+    pub unsaved_folder: Option<PathBuf>,
 }
 
 /// A message shown over the picture for a while.
@@ -53,44 +41,58 @@ pub struct Deck {
     /// The other tabs by key, once they have been shown.
     shelved: Vec<Option<Tab>>,
     pub(super) requests: Vec<Request>,
+    /// Whether the button or key that made the latest edit is still down, so that one undo takes the next too.
+    pub(super) is_mid_action: bool,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) unsaved: Unsaved,
     pub(super) notice: Option<Notice>,
+    /// For saved pictures and videos. With no width, the world's natural one.
+    pub(super) picture_width: Option<u32>,
+    pub(super) steps_per_frame: NonZeroU64,
+
     pub(super) shows_panels: bool,
     pub(super) shows_help: bool,
+    pub(super) is_full_screen: bool,
     /// Which parameters show, where there are too many for one list.
     pub(super) page: Stage,
     /// Where in the world the pointer is, if it is over the picture.
     pub(super) pointer: Option<DVec2>,
-    pub(super) is_full_screen: bool,
+    /// This frame's picture, and the pixel of the window at its top left.
+    pub(super) picture: Option<(Canvas, UVec2)>,
+
     pub(super) frames_per_second: RateMeter,
     /// When the previous frame began, on egui's clock, if the simulation was running in it.
     previous_frame: Option<f64>,
     /// Whether the latest step overran its frame.
     is_heavy: bool,
-    /// This frame's picture, and the pixel of the window at its top left.
-    pub(super) picture: Option<(Canvas, UVec2)>,
 }
 
 impl Deck {
     pub fn new(opening: Opening, gpu: LazyGpu, context: &egui::Context) -> Result<Self> {
         ui::theme::install(context);
-        let mut tab = Tab::new(opening.setup, &gpu)?;
+        let mut tab = Tab::new(&opening.setup, &gpu)?;
         tab.paused = opening.paused;
-        tab.pause_at = opening.steps.map(|steps| tab.run.step().saturating_add(steps)).or(tab.pause_at);
+        tab.pause_at = opening.steps.map(|steps| tab.run().step().saturating_add(steps)).or(tab.pause_at);
         Ok(Self {
             gpu,
             tab,
             shelved: KINDS.iter().map(|_| None).collect(),
             requests: Vec::new(),
+            is_mid_action: false,
+            dialog: None,
+            unsaved: Unsaved::new(opening.unsaved_folder),
             notice: None,
+            picture_width: None,
+            steps_per_frame: NonZeroU64::MIN,
             shows_panels: true,
             shows_help: false,
+            is_full_screen: false,
             page: Stage::Live,
             pointer: None,
-            is_full_screen: false,
+            picture: None,
             frames_per_second: RateMeter::default(),
             previous_frame: None,
             is_heavy: false,
-            picture: None,
         })
     }
 
@@ -100,40 +102,65 @@ impl Deck {
     }
 
     pub fn title(&self) -> String {
-        format!("{} - simdeck", self.tab.run.kind().title)
+        format!("{} - simdeck", self.tab.run().kind().title)
     }
 
     /// One frame: keys and panels, then what they asked for, then the steps that are due, then the picture.
     pub fn frame(&mut self, ui: &mut egui::Ui) {
-        keys::read(self, ui.ctx());
-        ui.input(|input| {
-            self.requests
-                .extend(input.raw.dropped_files.iter().map(|file| Request::OpenFile(file.path().into())))
-        });
+        let context = &ui.ctx().clone();
+        keys::read(self, context);
+        self.collect_files(context);
         let viewport = ui::panels(self, ui);
         for request in std::mem::take(&mut self.requests) {
-            let outcome = self.grant(request);
+            let outcome = self.grant(request, context);
             self.report(outcome);
-            ui.ctx().request_repaint();
+            context.request_repaint();
         }
-        self.tick(ui.ctx());
+        self.is_mid_action &= context.input(|input| input.pointer.any_down() || !input.keys_down.is_empty());
+        self.tick(context);
         let outcome = ui::picture(self, ui, &viewport);
         self.report(outcome);
     }
 
+    /// Files that were dropped, chosen in a dialog, or changed on disk.
+    fn collect_files(&mut self, context: &egui::Context) {
+        let open = |path: &std::path::Path| Request::File(Purpose::Open, path.into());
+        context.input(|input| {
+            self.requests.extend(input.raw.dropped_files.iter().map(|file| open(file.path())))
+        });
+        if let Some(answer) = self.dialog.as_ref().and_then(|dialog| dialog.answer.try_recv().ok()) {
+            match answer.zip(self.dialog.take()) {
+                Some((path, Dialog { purpose, tab, .. })) => {
+                    self.requests.extend([Request::Show(tab), Request::File(purpose, path)])
+                }
+                None if cfg!(target_os = "linux") => self.notify(
+                    "No file was chosen. If no dialog opened, install xdg-desktop-portal or zenity.".into(),
+                    false,
+                ),
+                None => {}
+            }
+        }
+        let (scene_file, watch) = (self.tab.history.start().scene_file.as_deref(), &mut self.tab.watch);
+        if scene_file != watch.as_ref().map(|watch| watch.path.as_path()) {
+            *watch = scene_file.map(|path| Watch::new(path, context));
+        }
+        self.requests
+            .extend(watch.as_ref().filter(|watch| watch.take_change()).map(|watch| open(&watch.path)));
+    }
+
     fn tick(&mut self, context: &egui::Context) {
         let (now, is_in_use) = context.input(|input| (input.time, !input.events.is_empty()));
-        let was_running = self.tab.is_running();
+        let was_busy = self.tab.is_running() || self.tab.history.is_replaying();
         let elapsed = self.previous_frame.map_or(0.0, |then| now - then);
         // A step that outlasts a frame waits for a lull in the input, or the controls would lag with it.
-        if !(self.is_heavy && is_in_use) {
+        if self.is_heavy && is_in_use {
+            self.tab.measured_pace.add(0, elapsed);
+        } else {
             let outcome = self.tab.tick(elapsed);
             self.is_heavy = self.report(outcome).unwrap_or_default();
-        } else {
-            self.tab.steps_per_second.add(0, elapsed);
         }
         self.previous_frame = self.tab.is_running().then_some(now);
-        if was_running {
+        if was_busy {
             self.frames_per_second.add(1, elapsed);
             context.request_repaint();
         }
@@ -144,71 +171,52 @@ impl Deck {
         outcome.map_err(|error| self.notify(format!("{error:#}"), true)).ok()
     }
 
-    fn notify(&mut self, text: String, is_error: bool) {
+    pub(super) fn notify(&mut self, text: String, is_error: bool) {
         self.notice = Some(Notice { text, is_error, shown_at: None });
     }
 
-    fn grant(&mut self, request: Request) -> Result<()> {
-        let tab = &mut self.tab;
-        match request {
-            Request::Show(index) => self.show(index)?,
-            Request::OpenScene(name) => self.tab = Tab::new(Setup::target(name)?, &self.gpu)?,
-            Request::OpenFile(path) => tab.apply(&Edit::Picture(files::pictures::read(&path)?))?,
-            Request::TogglePause => tab.paused = !tab.paused,
-            Request::Step => tab.single_step()?,
-            Request::Restart => tab.restart_from(tab.setup.clone(), &self.gpu)?,
-            Request::Reseed(seed) => {
-                tab.restart_from(
-                    tab.setup.clone().with_seed(seed.unwrap_or_else(random::fresh_seed)),
-                    &self.gpu,
-                )?;
-            }
-            Request::Set(param, value) => tab.set(param, &value, &self.gpu)?,
-            Request::Edit(edit) => tab.apply(&edit)?,
-            Request::Shortcut(Action::Toggle(param)) => {
-                tab.set(param, &Value::Switch(!tab.setup.params.switch(param)), &self.gpu)?
-            }
-            Request::Shortcut(Action::Sprinkle) => tab.apply(&Edit::Sprinkle {
-                tool: tab.hand.tool(&tab.run).map(|tool| tool.name).unwrap_or_default(),
-            })?,
-            Request::Fit => tab.camera = Camera::default(),
-            Request::TogglePanels => self.shows_panels = !self.shows_panels,
-            Request::ToggleHelp => self.shows_help = !self.shows_help,
-            Request::ToggleFullScreen => self.is_full_screen = !self.is_full_screen,
-            Request::Screenshot => self.screenshot()?,
-        }
-        Ok(())
-    }
-
     pub(super) fn index(&self) -> usize {
-        KINDS.iter().position(|kind| kind.name == self.tab.run.kind().name).unwrap_or_default()
+        KINDS.iter().position(|kind| kind.name == self.tab.run().kind().name).unwrap_or_default()
     }
 
-    fn show(&mut self, index: usize) -> Result<()> {
+    pub(super) fn show(&mut self, index: usize) -> Result<()> {
         let leaving = self.index();
         if index != leaving {
             let tab = match self.shelved[index].take() {
                 Some(tab) => tab,
-                None => Tab::new(Setup::target(KINDS[index].name)?, &self.gpu)?,
+                None => Tab::new(&Setup::target(KINDS[index].name)?, &self.gpu)?,
             };
+            self.tab.hand.drag = None;
             self.shelved[leaving] = Some(std::mem::replace(&mut self.tab, tab));
-            self.previous_frame = None;
+            (self.previous_frame, self.is_mid_action, self.is_heavy) = (None, false, false);
         }
         Ok(())
     }
 
-    fn screenshot(&mut self) -> Result<()> {
-        let run = &mut self.tab.run;
-        let stem = format!("simdeck-{}-{}", run.kind().name, run.step());
-        let mut path = PathBuf::from(format!("{stem}.png"));
-        for copy in 2.. {
-            if !path.exists() {
-                break;
+    /// Carries on with a new device, after the old one was lost. Each tab replays from its latest checkpoint.
+    pub fn recover(&mut self, gpu: LazyGpu, context: &egui::Context) -> Result<()> {
+        ui::theme::install(context);
+        (self.gpu, self.picture, self.previous_frame) = (gpu, None, None);
+        for tab in self.shelved.iter_mut().flatten().chain([&mut self.tab]) {
+            tab.watch = None;
+            tab.history.recover(&self.gpu)?;
+            if let Some(recording) = tab.recording.take() {
+                recording.outputs.finish(tab.history.run_mut())?;
             }
-            path = format!("{stem}-{copy}.png").into();
         }
-        files::pictures::write_png(&path, &run.picture(&self.gpu, run.picture_size())?)?;
-        self.notify(format!("Saved {}", std::path::absolute(&path)?.display()), false);
+        self.notify("The graphics device was lost. The simulation goes on from where it was.".into(), true);
         Ok(())
+    }
+
+    /// Ends any recordings, and keeps drawn work that was not saved. One failure does not stop the rest.
+    pub fn close(&mut self) -> Result<()> {
+        let close = |tab: &mut Tab| {
+            let recorded = tab
+                .recording
+                .take()
+                .map_or(Ok(()), |recording| recording.outputs.finish(tab.history.run_mut()));
+            self.unsaved.keep(tab, &self.gpu).and(recorded)
+        };
+        self.shelved.iter_mut().flatten().chain([&mut self.tab]).map(close).fold(Ok(()), Result::and)
     }
 }

@@ -53,6 +53,8 @@ impl Screen {
 
     /// Returns whether the frame was shown; one that was not should be tried again.
     pub fn present(&mut self, picture: Option<&(Canvas, UVec2)>, mut panels: Panels) -> Result<bool> {
+        // Drawing the panels on a lost device would panic.
+        self.gpu.check().inspect_err(|_| panels.textures.clear())?;
         for (id, changes) in panels.textures.set.drain() {
             changes
                 .iter()

@@ -1,5 +1,6 @@
 //! The event loop. It draws only when something changes, so a paused or hidden window sleeps.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,14 +9,17 @@ use egui::ViewportId;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::deck::{Deck, Opening};
 use super::screen::{Panels, Screen};
+use crate::interrupt;
 
 const OPENING_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
-const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(640.0, 480.0);
+const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(720.0, 480.0);
+/// A device that fails again this soon is given up on.
+const RECOVERY_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Opens the window, and returns when it is closed.
 pub fn open(opening: Opening) -> Result<()> {
@@ -25,12 +29,18 @@ pub fn open(opening: Opening) -> Result<()> {
         let cause = text.split_once(": ").map_or(text.as_str(), |(_, cause)| cause);
         anyhow!("no display to open a window on ({cause}). Start it from a desktop, or use `simdeck run`, which needs none")
     })?;
-    let mut app = App { opening: Some(opening), open: None, outcome: Ok(()) };
+    let proxy = event_loop.create_proxy();
+    interrupt::on_interrupt(move || {
+        let _ = proxy.send_event(());
+    });
+    let mut app =
+        App { waker: event_loop.create_proxy(), opening: Some(opening), open: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome
 }
 
 struct App {
+    waker: EventLoopProxy<()>,
     opening: Option<Opening>,
     open: Option<OpenWindow>,
     outcome: Result<()>,
@@ -45,7 +55,7 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.opening.take().map(|opening| OpenWindow::new(event_loop, opening)) {
+        match self.opening.take().map(|opening| OpenWindow::new(event_loop, opening, self.waker.clone())) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => self.fail(event_loop, error),
             None => {}
@@ -57,11 +67,19 @@ impl ApplicationHandler for App {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
-                if let Err(error) = open.redraw() {
+                if let Err(error) = open.redraw().or_else(|fault| open.recover(event_loop, fault)) {
                     self.fail(event_loop, error);
                 }
             }
             event => open.take_event(&event),
+        }
+    }
+
+    /// Another thread has news: a dialog's answer, a changed file, or Ctrl+C.
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        match interrupt::check() {
+            Ok(()) => self.open.iter_mut().for_each(|open| open.redraw_after(Duration::ZERO)),
+            Err(_) => event_loop.exit(),
         }
     }
 
@@ -75,14 +93,18 @@ impl ApplicationHandler for App {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // On Wayland the surface and the clipboard must go before the connection does.
-        self.open = None;
+        let closed = self.open.take().map_or(Ok(()), |mut open| open.deck.close());
+        self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(closed);
     }
 }
 
 struct OpenWindow {
     deck: Deck,
-    screen: Screen,
+    /// None only while it is being replaced.
+    screen: Option<Screen>,
     input: egui_winit::State,
+    waker: EventLoopProxy<()>,
+    recovered_at: Option<Instant>,
     window: Arc<Window>,
     title: String,
     is_full_screen: bool,
@@ -94,7 +116,7 @@ struct OpenWindow {
 }
 
 impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop, opening: Opening) -> Result<Self> {
+    fn new(event_loop: &ActiveEventLoop, opening: Opening, waker: EventLoopProxy<()>) -> Result<Self> {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let room = monitor
             .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()))
@@ -109,15 +131,14 @@ impl OpenWindow {
             .with_min_inner_size(SMALLEST_SIZE);
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
-        let context = egui::Context::default();
-        let deck = Deck::new(opening, screen.gpu.clone().into(), &context)?;
-        let texture_side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
-        let input =
-            egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, Some(texture_side));
+        let input = fresh_input(&window, &screen, waker.clone());
+        let deck = Deck::new(opening, screen.gpu.clone().into(), input.egui_ctx())?;
         Ok(Self {
             deck,
-            screen,
+            screen: Some(screen),
             input,
+            waker,
+            recovered_at: None,
             frame_interval: refresh_interval(&window),
             window,
             title: String::new(),
@@ -126,6 +147,25 @@ impl OpenWindow {
             latest_frame: Instant::now(),
             next_frame: Some(Instant::now()),
         })
+    }
+
+    /// Starts over with a new device, unless that was only just tried.
+    fn recover(&mut self, event_loop: &ActiveEventLoop, fault: anyhow::Error) -> Result<()> {
+        if self
+            .recovered_at
+            .replace(Instant::now())
+            .is_some_and(|earlier| earlier.elapsed() < RECOVERY_INTERVAL)
+        {
+            return Err(fault);
+        }
+        let _ = writeln!(std::io::stderr(), "{fault:#}; starting it again");
+        // A window can have only one surface at a time.
+        self.screen = None;
+        let screen = self.screen.insert(Screen::new(self.window.clone(), event_loop.owned_display_handle())?);
+        self.input = fresh_input(&self.window, screen, self.waker.clone());
+        self.deck.recover(screen.gpu.clone().into(), self.input.egui_ctx())?;
+        self.redraw_after(Duration::ZERO);
+        Ok(())
     }
 
     fn take_event(&mut self, event: &WindowEvent) {
@@ -158,7 +198,8 @@ impl OpenWindow {
             textures: output.textures_delta,
             pixels_per_point: output.pixels_per_point,
         };
-        if !self.screen.present(self.deck.picture.take().as_ref(), panels)? {
+        let screen = self.screen.as_mut().context("the window has no surface")?;
+        if !screen.present(self.deck.picture.take().as_ref(), panels)? {
             self.redraw_after(Duration::from_millis(50));
         }
         if let Some(viewport) = output.viewport_output.get(&ViewportId::ROOT) {
@@ -178,6 +219,18 @@ impl OpenWindow {
             self.window.set_fullscreen(self.is_full_screen.then_some(Fullscreen::Borderless(None)));
         }
     }
+}
+
+/// With a context of its own, so that egui sends its textures to this screen.
+fn fresh_input(window: &Window, screen: &Screen, waker: EventLoopProxy<()>) -> egui_winit::State {
+    let (context, own_thread) = (egui::Context::default(), std::thread::current().id());
+    context.set_request_repaint_callback(move |_| {
+        if std::thread::current().id() != own_thread {
+            let _ = waker.send_event(());
+        }
+    });
+    let texture_side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
+    egui_winit::State::new(context, ViewportId::ROOT, window, None, None, Some(texture_side))
 }
 
 fn refresh_interval(window: &Window) -> Duration {

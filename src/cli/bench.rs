@@ -113,6 +113,7 @@ fn median_seconds(mut sample: impl FnMut() -> Result<Duration>) -> Result<f64> {
     let began = Instant::now();
     let mut samples = vec![sample()?];
     while began.elapsed() < SAMPLING {
+        crate::interrupt::check()?;
         samples.push(sample()?);
     }
     samples.sort();

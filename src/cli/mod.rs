@@ -1,12 +1,16 @@
 //! The command line: one file per command.
 
 mod bench;
+mod bot;
 mod info;
+mod jobs;
+mod r#match;
 mod params;
 mod progress;
 mod run;
 mod scenes;
 mod setup_args;
+mod sweep;
 mod until;
 mod window;
 
@@ -14,7 +18,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Usage;
 
@@ -32,6 +36,12 @@ struct Cli {
 enum Command {
     /// Run a simulation with no window, and print its final stats as one line of JSON
     Run(run::Args),
+    /// Run every combination of some parameters and seeds, and write one table
+    Sweep(sweep::Args),
+    /// Play pushers between two bots, and print a line of JSON for each game
+    Match(r#match::Args),
+    /// Play a built-in pushers bot on standard input and output
+    Bot(bot::Args),
     /// List a simulation's parameters
     Params(params::Args),
     /// List the built-in scenes
@@ -40,11 +50,17 @@ enum Command {
     Bench(bench::Args),
     /// Show the graphics adapter and its limits
     Info,
+    /// Print a script of completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Exits with 0 when done, 1 after a failure and 2 for wrong usage.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    // A bot waits on its input and has nothing to tidy, so Ctrl+C may end it as usual.
+    if !matches!(cli.command, Some(Command::Bot(_))) {
+        crate::interrupt::install();
+    }
     let outcome = match cli.command {
         None => window::main(&cli.window),
         Some(Command::Run(args)) => run::main(&args),
@@ -52,6 +68,14 @@ pub fn main() -> ExitCode {
         Some(Command::Scenes) => scenes::main(),
         Some(Command::Bench(args)) => bench::main(&args),
         Some(Command::Info) => info::main(),
+        Some(Command::Sweep(args)) => sweep::main(&args),
+        Some(Command::Match(args)) => r#match::main(&args),
+        Some(Command::Bot(args)) => bot::main(&args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "simdeck", &mut script);
+            print(String::from_utf8_lossy(&script))
+        }
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // With standard error closed too, the exit status is all that is left to say it with.

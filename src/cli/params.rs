@@ -42,7 +42,7 @@ fn as_json(param: &Param, default: &Value) -> serde_json::Value {
         Domain::Real { min, max, .. } => (entry["min"], entry["max"]) = (json!(min), json!(max)),
         Domain::Whole { min, max, .. } => (entry["min"], entry["max"]) = (json!(min), json!(max)),
         Domain::Switch { .. } => entry["choices"] = json!([false, true]),
-        Domain::Choice(choices) => entry["choices"] = json!(choices),
+        Domain::Choice(choices) | Domain::Program(choices) => entry["choices"] = json!(choices),
         Domain::File => entry["file"] = json!(true),
     }
     entry["unit"] = json!(param.unit);

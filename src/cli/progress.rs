@@ -6,7 +6,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 const QUIET_FOR: Duration = Duration::from_millis(300);
 
-pub struct Progress(ProgressBar);
+pub struct Progress {
+    bar: ProgressBar,
+    may_show: bool,
+}
 
 impl Progress {
     /// `unit` names what is counted, in the plural.
@@ -14,18 +17,22 @@ impl Progress {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}, {eta} left");
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
         let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self(bar.with_message(unit).with_finish(ProgressFinish::AndClear))
+        Self { bar: bar.with_message(unit).with_finish(ProgressFinish::AndClear), may_show: true }
+    }
+
+    pub fn hidden() -> Self {
+        Self { bar: ProgressBar::hidden(), may_show: false }
     }
 
     pub fn add(&self, done: u64) {
-        if self.0.is_hidden() && self.0.elapsed() > QUIET_FOR {
-            self.0.set_draw_target(ProgressDrawTarget::stderr());
+        if self.may_show && self.bar.is_hidden() && self.bar.elapsed() > QUIET_FOR {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
-        self.0.inc(done);
+        self.bar.inc(done);
     }
 
     /// Prints a line to standard output without tearing the bar.
     pub fn print(&self, line: impl std::fmt::Display) -> anyhow::Result<()> {
-        self.0.suspend(|| super::print(line))
+        self.bar.suspend(|| super::print(line))
     }
 }

@@ -25,13 +25,13 @@ pub struct Args {
     /// Stop early once a stat reaches a value, as in 'dissolved<=0'
     #[arg(long, value_name = "CONDITION")]
     until: Option<Until>,
-    /// Write the final state as .png or a data file; with {step} in its name, one every K steps. May be repeated
+    /// Write a .png, .simdeck or data file at the end, or every K steps with {step} in its name; or a .gif or .mp4. May be repeated
     #[arg(long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// Write the stats of the start and of every Kth step
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
-    /// The steps between rows of stats, and between numbered outputs
+    /// The steps between rows of stats, frames of a video, and numbered outputs
     #[arg(long, value_name = "K", default_value = "1")]
     every: NonZeroU64,
     /// The size of pictures in pixels; by default the world fills about 1000
@@ -72,6 +72,7 @@ pub fn drive(
 ) -> Result<Duration> {
     let (first, mut pace, mut spent) = (run.step(), Pace::default(), Duration::ZERO);
     loop {
+        crate::interrupt::check()?;
         let taken = run.step() - first;
         if every.is_some_and(|every| taken % every == 0) {
             sample(run)?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::Setup;
 
-pub const TARGET_HELP: &str = "gas, powder, precipitate, box, pushers, a built-in scene, or a .toml scene";
+pub const TARGET_HELP: &str = "gas, powder, precipitate, box, pushers, a built-in scene, a .toml scene, a .simdeck snapshot or a pushers trace";
 
 #[derive(clap::Args)]
 pub struct SetupArgs {
@@ -28,7 +28,9 @@ impl SetupArgs {
             setup = setup.with_input(path)?;
         }
         setup.seed = self.seed.or(setup.seed);
-        self.set.iter().try_fold(setup, |setup, (key, value)| setup.with(key, value))
+        let mut setup = self.set.iter().try_fold(setup, |setup, (key, value)| setup.with(key, value))?;
+        setup.params.read_files(false)?;
+        Ok(setup)
     }
 }
 

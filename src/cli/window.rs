@@ -20,5 +20,10 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    app::open(Opening { setup: args.setup.setup(&args.target)?, steps: args.steps, paused: args.paused })
+    app::open(Opening {
+        setup: args.setup.setup(&args.target)?,
+        steps: args.steps,
+        paused: args.paused,
+        unsaved_folder: app::Unsaved::default_folder(),
+    })
 }

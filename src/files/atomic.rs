@@ -33,6 +33,11 @@ impl PendingFile {
         Ok(Self { path, draft: BufWriter::with_capacity(1 << 16, draft) })
     }
 
+    /// For a program that writes the draft in our place.
+    pub fn draft_path(&self) -> &Path {
+        self.draft.get_ref().path()
+    }
+
     pub fn finish(self) -> Result<()> {
         let publish = || -> Result<()> {
             let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error)?;
@@ -60,6 +65,6 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut PendingFile) -> Res
     file.finish()
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

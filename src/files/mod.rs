@@ -5,20 +5,26 @@ pub mod npy;
 pub mod outputs;
 pub mod pictures;
 pub mod scene;
+pub mod snapshot;
 pub mod table;
+pub mod video;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
-pub use atomic::{PendingFile, write_atomically};
+use crate::error::Usage;
 
-/// The most that a scene, a map or any other file written by hand may hold.
-pub const SMALL_FILE_MEGABYTES: u64 = 16;
+pub use atomic::{PendingFile, cannot_write, write_atomically};
+
+/// The most that a scene, with all that was drawn in it, may hold.
+pub const SCENE_MEGABYTES: u64 = 64;
+/// The most that a map or a table of materials may hold.
+pub const SMALL_FILE_MEGABYTES: u64 = 1;
 /// The most that a table of particles may hold.
-pub const DATA_FILE_MEGABYTES: u64 = 2048;
+pub const DATA_FILE_MEGABYTES: u64 = 1024;
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
@@ -27,15 +33,40 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
 pub fn read_text(path: &Path, most_megabytes: u64) -> Result<String> {
     let file = File::open(path)?;
-    let limit = most_megabytes << 20;
-    let check = |bytes: u64| {
-        ensure!(bytes <= limit, "it is larger than the limit of {most_megabytes} MB");
-        Ok(())
-    };
-    check(file.metadata()?.len())?;
+    within_limit(file.metadata()?.len(), most_megabytes)?;
+    decode_text(file, most_megabytes)
+}
+
+/// As [`read_text`], for a source that tells no size beforehand.
+pub fn decode_text(source: impl Read, most_megabytes: u64) -> Result<String> {
     let mut text = String::new();
-    encoding_rs_io::DecodeReaderBytes::new(file).take(limit + 1).read_to_string(&mut text)?;
-    // A pipe or a device tells no size beforehand.
-    check(text.len() as u64)?;
-    Ok(text)
+    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(source);
+    decoded.take((most_megabytes << 20) + 1).read_to_string(&mut text)?;
+    within_limit(text.len() as u64, most_megabytes).map(|()| text)
+}
+
+fn within_limit(bytes: u64, most_megabytes: u64) -> Result<()> {
+    ensure!(bytes <= most_megabytes << 20, "it is larger than the limit of {most_megabytes} MB");
+    Ok(())
+}
+
+/// Reads TOML, with a suggestion for a key that looks like a slip.
+pub fn from_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let line = error.span().map_or(1, |span| line_at(text, span.start));
+        // Serde words it as: unknown field `x`, expected one of `a`, `b`.
+        let mut quoted = error.message().split('`').skip(1).step_by(2);
+        match quoted.next().filter(|_| error.message().starts_with("unknown field")) {
+            Some(key) => anyhow!("line {line}: {}", Usage::unknown("key", key, quoted)),
+            None => anyhow!("line {line}: {}", error.message()),
+        }
+    })
+}
+
+/// The line, from 1, that holds a byte of `text`.
+pub fn line_at(text: &str, byte: usize) -> usize {
+    1 + text.bytes().take(byte).filter(|&byte| byte == b'\n').count()
 }

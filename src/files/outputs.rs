@@ -6,17 +6,21 @@ use anyhow::{Context, Result, bail};
 use glam::{UVec2, uvec2};
 
 use super::pictures::write_png;
-use super::{PendingFile, has_extension};
+use super::video::{Video, is_video};
+use super::{PendingFile, cannot_write, has_extension, snapshot};
 use crate::error::Usage;
 use crate::render::Offscreen;
+use crate::sims::Value;
 use crate::{LazyGpu, Run};
 
 /// In a file's name, this makes one file for each sample.
 const STEP_FIELD: &str = "{step}";
 
+#[derive(Default)]
 pub struct Outputs {
     at_end: Vec<PathBuf>,
     numbered: Vec<String>,
+    videos: Vec<Video>,
     stats: Option<StatsTable>,
     pictures: Option<Offscreen>,
 }
@@ -30,90 +34,99 @@ impl Outputs {
         stats: Option<&Path>,
         size: Option<UVec2>,
     ) -> Result<Self> {
-        let (mut at_end, mut numbered) = (Vec::new(), Vec::new());
+        let (mut outputs, size) = (Self::default(), size.unwrap_or(run.picture_size()));
         for path in paths {
-            if !has_extension(path, "png") && run.kind().format(path).is_none() {
+            let is_drawn = has_extension(path, "png") || is_video(path);
+            if !is_drawn && !has_extension(path, snapshot::EXTENSION) && run.kind().format(path).is_none() {
                 let data: String =
                     run.kind().formats.iter().map(|format| format!(", .{}", format.extension)).collect();
                 bail!(Usage(format!(
-                    "cannot write {}: {} writes .png{data}",
+                    "cannot write {}: {} writes .png, .gif, .mp4, .simdeck{data}",
                     path.display(),
                     run.kind().name
                 )));
-            }
-            if stats == Some(path) {
+            } else if stats == Some(path) {
                 bail!(Usage(format!("{} is named for both --output and --stats", path.display())));
             }
+            if is_drawn && outputs.pictures.is_none() {
+                outputs.pictures = Some(Offscreen::new(gpu.get()?, size)?);
+            }
             match path.to_str().filter(|name| name.contains(STEP_FIELD)) {
-                Some(pattern) => numbered.push(pattern.to_owned()),
-                None => at_end.push(PendingFile::create(path).map(|_| path.clone())?),
+                Some(_) if is_video(path) => {
+                    bail!(Usage(format!("a video is one file, so its name cannot hold {STEP_FIELD}")))
+                }
+                Some(pattern) => outputs.numbered.push(pattern.to_owned()),
+                None if is_video(path) => outputs.videos.push(Video::create(path, size)?),
+                None => outputs.at_end.push(PendingFile::create(path).map(|_| path.clone())?),
             }
         }
-        let has_pictures = paths.iter().any(|path| has_extension(path, "png"));
-        let pictures = has_pictures
-            .then(|| Offscreen::new(gpu.get()?, size.unwrap_or(run.picture_size())))
-            .transpose()?;
-        Ok(Self {
-            at_end,
-            numbered,
-            stats: stats.map(|path| StatsTable::new(run, path)).transpose()?,
-            pictures,
-        })
+        if let Some(path) = stats {
+            outputs.stats = Some(StatsTable::new(
+                path,
+                &run.stats()?.into_iter().map(|stat| stat.name).collect::<Vec<_>>(),
+            )?);
+        }
+        Ok(outputs)
     }
 
     pub fn are_periodic(&self) -> bool {
-        self.stats.is_some() || !self.numbered.is_empty()
+        self.stats.is_some() || !self.numbered.is_empty() || !self.videos.is_empty()
     }
 
     pub fn sample(&mut self, run: &mut Run) -> Result<()> {
         for pattern in &self.numbered {
-            let path = pattern.replace(STEP_FIELD, &run.step().to_string());
-            write(run, Path::new(&path), self.pictures.as_mut())?;
+            write(
+                run,
+                Path::new(&pattern.replace(STEP_FIELD, &run.step().to_string())),
+                self.pictures.as_mut(),
+            )?;
         }
-        self.stats.as_mut().map_or(Ok(()), |table| table.add_row(run))
+        if let Some(target) = self.pictures.as_mut().filter(|_| !self.videos.is_empty()) {
+            let picture = run.photograph(target)?;
+            self.videos.iter_mut().try_for_each(|video| video.add_frame(&picture))?;
+        }
+        let Some(table) = &mut self.stats else { return Ok(()) };
+        table.add_row(run.step(), &run.stats()?.into_iter().map(|stat| stat.value).collect::<Vec<_>>())
     }
 
     pub fn finish(mut self, run: &mut Run) -> Result<()> {
-        for path in &self.at_end {
-            write(run, path, self.pictures.as_mut())?;
-        }
-        self.stats.map_or(Ok(()), StatsTable::finish)
+        self.at_end.iter().try_for_each(|path| write(run, path, self.pictures.as_mut()))?;
+        self.stats.map_or(Ok(()), StatsTable::finish)?;
+        self.videos.into_iter().try_for_each(Video::finish)
     }
 }
 
 fn write(run: &mut Run, path: &Path, pictures: Option<&mut Offscreen>) -> Result<()> {
     match pictures.filter(|_| has_extension(path, "png")) {
-        Some(target) => {
-            run.render(target)?;
-            write_png(path, &target.image()?)
-        }
+        Some(target) => write_png(path, &run.photograph(target)?),
         None => run.export(path),
     }
 }
 
-struct StatsTable {
+/// A CSV file of `step` and the stats.
+pub struct StatsTable {
     path: PathBuf,
     rows: csv::Writer<PendingFile>,
 }
 
 impl StatsTable {
-    fn new(run: &Run, path: &Path) -> Result<Self> {
+    pub fn new(path: &Path, names: &[String]) -> Result<Self> {
         let mut rows = csv::Writer::from_writer(PendingFile::create(path)?);
         rows.write_field("step")?;
-        rows.write_record(run.stats()?.into_iter().map(|stat| stat.name))?;
+        rows.write_record(names)?;
         Ok(Self { path: path.into(), rows })
     }
 
-    fn add_row(&mut self, run: &Run) -> Result<()> {
-        let values: Vec<_> = run.stats()?.into_iter().map(|stat| stat.value).collect();
-        self.rows
-            .serialize((run.step(), values))
-            .with_context(|| format!("cannot write {}", self.path.display()))
+    pub fn add_row(&mut self, step: u64, values: &[Value]) -> Result<()> {
+        self.rows.serialize((step, values)).with_context(|| cannot_write(&self.path))
     }
 
-    fn finish(self) -> Result<()> {
-        let file = self.rows.into_inner().map_err(csv::IntoInnerError::into_error);
-        file.with_context(|| format!("cannot write {}", self.path.display()))?.finish()
+    pub fn finish(self) -> Result<()> {
+        self.rows
+            .into_inner()
+            .map_err(csv::IntoInnerError::into_error)
+            .with_context(|| cannot_write(&self.path))?
+            .finish()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Images, in and out.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,19 +20,21 @@ pub fn is_picture(path: &Path) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<Arc<RgbaImage>> {
-    let decode = || -> Result<_> {
-        let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
-        let (width, height) = decoder.dimensions();
-        anyhow::ensure!(
-            width.max(height) <= MAX_SIDE && u64::from(width) * u64::from(height) <= 8192 * 8192,
-            "it is {width}×{height}, and the limit is {MAX_SIDE} a side and 8192×8192 in all"
-        );
-        let orientation = decoder.orientation()?;
-        let mut picture = DynamicImage::from_decoder(decoder)?;
-        picture.apply_orientation(orientation);
-        Ok(Arc::new(picture.into_rgba8()))
-    };
-    decode().with_context(|| format!("cannot read the image {}", path.display()))
+    let picture = File::open(path).map_err(Into::into).and_then(|file| decode(BufReader::new(file)));
+    Ok(Arc::new(picture.with_context(|| format!("cannot read the image {}", path.display()))?.into_rgba8()))
+}
+
+pub fn decode(source: impl BufRead + Seek) -> Result<DynamicImage> {
+    let mut decoder = ImageReader::new(source).with_guessed_format()?.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    anyhow::ensure!(
+        width.max(height) <= MAX_SIDE && u64::from(width) * u64::from(height) <= 8192 * 8192,
+        "it is {width}×{height}, and the limit is {MAX_SIDE} a side and 8192×8192 in all"
+    );
+    let orientation = decoder.orientation()?;
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
 }
 
 /// `picture` as large as fits a grid, centred on a clear ground, with its bottom row first.

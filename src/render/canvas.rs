@@ -107,7 +107,12 @@ impl Canvas {
 
     /// A ring whose outer edge is at `radius`.
     pub fn ring(&mut self, centre: DVec2, radius: f64, width: f64, colour: Colour) {
-        self.quads.push(Quad::new(Form::Capsule, [centre, centre, dvec2(radius, radius - width)], colour));
+        self.capsule_outline(centre, centre, radius, width, colour);
+    }
+
+    /// The outline of a disc swept along a line.
+    pub fn capsule_outline(&mut self, from: DVec2, to: DVec2, radius: f64, width: f64, colour: Colour) {
+        self.quads.push(Quad::new(Form::Capsule, [from, to, dvec2(radius, radius - width)], colour));
     }
 
     pub fn line(&mut self, from: DVec2, to: DVec2, width: f64, colour: Colour) {

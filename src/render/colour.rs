@@ -5,9 +5,18 @@ use std::str::FromStr;
 /// Red, green, blue and unmultiplied alpha.
 #[repr(transparent)]
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable, serde::Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+    serde::Serialize,
+    serde::Deserialize,
 )]
-#[serde(try_from = "String")]
+#[serde(try_from = "String", into = "String")]
 pub struct Colour(pub [u8; 4]);
 
 impl Colour {
@@ -65,5 +74,11 @@ impl TryFrom<String> for Colour {
 
     fn try_from(text: String) -> Result<Self, String> {
         text.parse()
+    }
+}
+
+impl From<Colour> for String {
+    fn from(Colour([red, green, blue, _]): Colour) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }

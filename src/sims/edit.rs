@@ -33,6 +33,33 @@ pub enum Edit {
     Picture(Arc<image::RgbaImage>),
 }
 
+impl Edit {
+    pub fn tool(&self) -> Option<&str> {
+        match self {
+            Self::Paint(Paint { tool, .. }) | Self::Sprinkle { tool } | Self::Fill { tool, .. } => Some(tool),
+            Self::Set { .. } | Self::Paste { .. } | Self::Picture(_) => None,
+        }
+    }
+}
+
+/// An edit, and the step after which it is made.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub step: u64,
+    pub edit: Edit,
+}
+
+/// How the pointer works a tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grip {
+    /// It paints the cells that it passes over.
+    Brush,
+    /// It is dragged from one point to another, and paints that line once.
+    Arrow,
+    /// It moves something: see [`super::Simulation::dragged_to`].
+    Handle,
+}
+
 /// One use of a tool.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Paint {
@@ -70,6 +97,7 @@ pub struct Tool {
     pub name: String,
     pub help: String,
     pub colour: Colour,
+    pub grip: Grip,
     /// The tool that the right button uses while this one is in hand.
     pub eraser: &'static str,
     /// Whether the user picks [`Paint::colour`].
@@ -88,6 +116,7 @@ impl Tool {
             name: name.into(),
             help: help.into(),
             colour,
+            grip: Grip::Brush,
             eraser: Self::ERASE,
             takes_colour: false,
             aimed_speed: None,

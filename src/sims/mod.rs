@@ -8,6 +8,7 @@ pub mod powder;
 pub mod precipitate;
 pub mod pushers;
 mod sandbox;
+mod settings;
 mod state;
 
 use std::io::Write;
@@ -17,9 +18,10 @@ use std::path::Path;
 use anyhow::Result;
 use glam::DVec2;
 
-pub use edit::{Edit, Paint, Tool};
-pub use params::{Domain, Param, Params, Slider, Stage, Value};
+pub use edit::{Edit, Event, Grip, Paint, Tool};
+pub use params::{Domain, PROGRAM_PREFIX, Param, Slider, Stage, Value};
 pub use sandbox::{Clip, Sandbox};
+pub use settings::Params;
 pub use state::{Array, Element, State};
 
 use crate::error::Usage;
@@ -37,6 +39,8 @@ pub struct Kind {
     pub title: &'static str,
     pub params: &'static [Param],
     pub formats: &'static [Format],
+    /// Whether it loads an image: see [`Simulation::load_picture`].
+    pub takes_pictures: bool,
     pub shortcuts: &'static [Shortcut],
     pub shaders: &'static [&'static Shader],
     /// Built-in scenes as (name, TOML). The first is the default, and has the simulation's own name.
@@ -79,9 +83,12 @@ pub struct Start<'a> {
 /// A data file that holds a simulation's state.
 pub struct Format {
     pub extension: &'static str,
-    pub read: fn(&Path) -> Result<Input>,
+    /// None if it cannot be a starting state.
+    pub read: Option<Reader>,
     pub write: fn(&State, &Params, &mut dyn Write) -> Result<()>,
 }
+
+type Reader = fn(&Path) -> Result<Input>;
 
 /// A starting state, and the parameters that its file settles.
 pub struct Input {
@@ -109,20 +116,29 @@ pub struct Stat {
     pub value: Value,
     /// The colour of the thing counted, which makes the stats a legend too.
     pub colour: Option<Colour>,
+    /// What a law says that it should be, by name, to plot it against.
+    pub expected: Option<(&'static str, f64)>,
 }
 
 impl Stat {
     pub fn real(name: &str, value: f64) -> Self {
-        Self { name: name.into(), value: Value::Real(value), colour: None }
+        Self { name: name.into(), value: Value::Real(value), colour: None, expected: None }
     }
 
     pub fn count(name: &str, value: u64) -> Self {
-        Self { name: name.into(), value: Value::Whole(value as i64), colour: None }
+        Self { name: name.into(), value: Value::Whole(value as i64), colour: None, expected: None }
     }
 
     pub fn coloured(self, colour: Colour) -> Self {
         Self { colour: Some(colour), ..self }
     }
+}
+
+/// How many particles fall in each of a row of equal bins that starts at 0.
+pub struct Histogram {
+    pub title: &'static str,
+    pub bin_width: f64,
+    pub counts: Vec<u64>,
 }
 
 /// What a view's colours stand for.
@@ -159,6 +175,19 @@ pub trait Simulation: Send {
         None
     }
 
+    /// Whether a step would return at once, and not wait for something outside. It may set that going.
+    fn is_ready(&mut self) -> bool {
+        true
+    }
+
+    /// For one that keeps every step itself, since it could not repeat them: the latest that it has.
+    fn recorded_until(&self) -> Option<u64> {
+        None
+    }
+
+    /// Shows a step up to [`Self::recorded_until`].
+    fn seek(&mut self, _step: u64) {}
+
     /// The first is the one in hand at the start.
     fn tools(&self) -> Vec<Tool> {
         Vec::new()
@@ -169,6 +198,11 @@ pub trait Simulation: Send {
         Ok(())
     }
 
+    /// The edits that bring a [`Grip::Handle`] tool's handle to `point`.
+    fn dragged_to(&self, _point: DVec2) -> Vec<Edit> {
+        Vec::new()
+    }
+
     fn sandbox(&self) -> Option<&dyn Sandbox> {
         None
     }
@@ -176,6 +210,10 @@ pub trait Simulation: Send {
     /// See [`Edit::Picture`]. The picture has the grid's size, and its first row is the bottom one.
     fn load_picture(&mut self, _picture: &image::RgbaImage, _key: u64) -> Result<()> {
         Err(Usage("only gas and powder can load an image".into()).into())
+    }
+
+    fn histogram(&self) -> Option<Histogram> {
+        None
     }
 
     fn legend(&self) -> Option<Legend> {

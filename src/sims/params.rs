@@ -1,14 +1,10 @@
 //! Parameters, declared once. Sliders, `--set`, scene keys, validation and `simdeck params` all read these.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
-use std::sync::Arc;
-
-use anyhow::Context;
 
 use crate::error::Usage;
-use crate::files;
+
+pub const PROGRAM_PREFIX: &str = "exec:";
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(untagged, expecting = "a number, true, false or text")]
@@ -58,6 +54,8 @@ pub enum Domain {
     },
     /// The first choice is the default.
     Choice(&'static [&'static str]),
+    /// One of the choices, or `exec:` and a command to run.
+    Program(&'static [&'static str]),
     /// A path; empty for none.
     File,
 }
@@ -114,6 +112,10 @@ impl Param {
         Self::new(name, Domain::Choice(choices), help)
     }
 
+    pub const fn program(name: &'static str, choices: &'static [&'static str], help: &'static str) -> Self {
+        Self::new(name, Domain::Program(choices), help).at(Stage::Start)
+    }
+
     pub const fn file(name: &'static str, help: &'static str) -> Self {
         Self::new(name, Domain::File, help).at(Stage::Start)
     }
@@ -157,7 +159,7 @@ impl Param {
             Domain::Real { default, .. } => Value::Real(default),
             Domain::Whole { default, .. } => Value::Whole(default.into()),
             Domain::Switch { default } => Value::Switch(default),
-            Domain::Choice(choices) => Value::Text(choices[0].into()),
+            Domain::Choice(choices) | Domain::Program(choices) => Value::Text(choices[0].into()),
             Domain::File => Value::Text(String::new()),
         }
     }
@@ -169,6 +171,7 @@ impl Param {
             Domain::Whole { min, max, .. } => format!("a whole number from {min} to {max}"),
             Domain::Switch { .. } => "true or false".into(),
             Domain::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Domain::Program(choices) => format!("one of {}, or {PROGRAM_PREFIX}COMMAND", choices.join(", ")),
             Domain::File => "a file's path".into(),
         }
     }
@@ -181,97 +184,15 @@ impl Param {
         let number =
             number.filter(|number| self.limits().is_some_and(|[min, max]| (min..=max).contains(number)));
         let accepted = match self.domain {
-            Domain::Real { .. } => number.map(Value::Real),
+            Domain::Real { .. } => number.map(|number| Value::Real(number + 0.0)),
             Domain::Whole { .. } => number.filter(|n| n.fract() == 0.0).map(|n| Value::Whole(n as i64)),
             Domain::Switch { .. } => word.parse().ok().map(Value::Switch),
-            Domain::Choice(choices) => choices.contains(&word.as_str()).then_some(Value::Text(word)),
+            Domain::Program(_) if text.starts_with(PROGRAM_PREFIX) => Some(Value::Text(text.clone())),
+            Domain::Choice(choices) | Domain::Program(choices) => {
+                choices.contains(&word.as_str()).then_some(Value::Text(word))
+            }
             Domain::File => Some(Value::Text(text.clone())),
         };
         accepted.ok_or_else(|| Usage(format!("`{}` must be {}, not `{text}`", self.name, self.allowed())))
-    }
-}
-
-/// A valid value for each of one simulation's parameters.
-#[derive(Clone, Debug)]
-pub struct Params {
-    declared: &'static [Param],
-    values: BTreeMap<&'static str, Value>,
-    /// What the files that parameters name held when they were read, so that a run repeats if they change.
-    texts: BTreeMap<&'static str, Arc<str>>,
-}
-
-impl Params {
-    /// All at their defaults.
-    pub fn new(declared: &'static [Param]) -> Self {
-        Self { declared, values: BTreeMap::new(), texts: BTreeMap::new() }
-    }
-
-    pub fn find(&self, name: &str) -> Result<&'static Param, Usage> {
-        let found = self.declared.iter().find(|param| param.name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| Usage::unknown("parameter", name, self.declared.iter().map(|param| param.name)))
-    }
-
-    pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Usage> {
-        let param = self.find(name)?;
-        self.values.insert(param.name, param.accept(value)?);
-        self.texts.remove(param.name);
-        Ok(())
-    }
-
-    /// Reads the files that parameters name. Those read before are read `again`, or left as they were.
-    pub fn read_files(&mut self, again: bool) -> anyhow::Result<()> {
-        for param in self.declared.iter().filter(|param| matches!(param.domain, Domain::File)) {
-            let path = self.text(param);
-            let is_wanted = !self.texts.contains_key(param.name) || again && Path::new(&path).exists();
-            if is_wanted && !path.is_empty() {
-                let text = files::read_text(Path::new(&path), files::SMALL_FILE_MEGABYTES);
-                self.set_file_text(
-                    param,
-                    &text.with_context(|| format!("cannot read the {} in {path}", param.name))?,
-                );
-            }
-        }
-        Ok(())
-    }
-
-    pub fn set_file_text(&mut self, param: &Param, text: &str) {
-        self.texts.insert(param.name, text.into());
-    }
-
-    pub fn file_text(&self, param: &Param) -> Option<&str> {
-        self.texts.get(param.name).map(AsRef::as_ref)
-    }
-
-    pub fn get(&self, param: &Param) -> Value {
-        self.values.get(param.name).cloned().unwrap_or_else(|| param.default())
-    }
-
-    pub fn real(&self, param: &Param) -> f64 {
-        self.get(param).number().unwrap_or_default()
-    }
-
-    pub fn whole(&self, param: &Param) -> u32 {
-        self.real(param) as u32
-    }
-
-    pub fn switch(&self, param: &Param) -> bool {
-        self.get(param) == Value::Switch(true)
-    }
-
-    pub fn text(&self, param: &Param) -> String {
-        self.get(param).to_string()
-    }
-
-    /// Which of the parameter's choices is taken, counting from 0.
-    pub fn choice_index(&self, param: &Param) -> u32 {
-        let Domain::Choice(choices) = param.domain else { return 0 };
-        let chosen = self.text(param);
-        choices.iter().position(|choice| *choice == chosen).unwrap_or_default() as u32
-    }
-
-    /// `width` and `height`, for the simulations that are grids.
-    pub fn grid_size(&self) -> Option<glam::UVec2> {
-        let side = |name| Some(self.whole(self.find(name).ok()?));
-        Some(glam::uvec2(side("width")?, side("height")?))
     }
 }

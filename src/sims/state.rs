@@ -20,17 +20,29 @@ pub trait Element: Sized {
 }
 
 macro_rules! elements {
-    ($($type:ty => $variant:ident),+) => {$(
-        impl Element for $type {
-            fn wrap(values: Vec<Self>) -> Array {
-                Array::$variant(values)
+    ($($type:ty => $variant:ident),+) => {
+        impl Array {
+            pub fn type_name(&self) -> &'static str {
+                match self { $(Self::$variant(_) => stringify!($type)),+ }
             }
 
-            fn view(array: &Array) -> Option<&[Self]> {
-                if let Array::$variant(values) = array { Some(values) } else { None }
+            pub fn bytes(&self) -> &[u8] {
+                match self { $(Self::$variant(values) => bytemuck::cast_slice(values)),+ }
             }
         }
-    )+};
+
+        $(
+            impl Element for $type {
+                fn wrap(values: Vec<Self>) -> Array {
+                    Array::$variant(values)
+                }
+
+                fn view(array: &Array) -> Option<&[Self]> {
+                    if let Array::$variant(values) = array { Some(values) } else { None }
+                }
+            }
+        )+
+    };
 }
 elements!(u8 => U8, u32 => U32, u64 => U64, f32 => F32, f64 => F64);
 
@@ -47,6 +59,14 @@ impl State {
     pub fn with<T: Element>(mut self, name: &str, values: Vec<T>) -> Self {
         self.arrays.insert(name.into(), T::wrap(values));
         self
+    }
+
+    pub fn arrays(&self) -> impl Iterator<Item = (&str, &Array)> {
+        self.arrays.iter().map(|(name, array)| (name.as_str(), array))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.arrays.values().map(|array| array.bytes().len()).sum()
     }
 
     pub fn get<T: Element>(&self, name: &str) -> Result<&[T]> {

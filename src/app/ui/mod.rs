@@ -2,7 +2,11 @@
 
 mod bars;
 mod help;
+mod menu;
+mod notices;
+mod outline;
 mod param_rows;
+mod plots;
 mod readout;
 mod side_panel;
 pub mod theme;
@@ -23,13 +27,20 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
     let margin = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
     if deck.shows_panels {
         Panel::top("tabs").frame(margin(10, 7)).show(ui, |ui| bars::tabs(deck, ui));
-        Panel::bottom("transport").frame(margin(10, 7)).show(ui, |ui| bars::transport(deck, ui));
+        Panel::bottom("transport")
+            .frame(Frame::NONE.inner_margin(Margin { left: 10, right: 10, top: 2, bottom: 7 }))
+            .show(ui, |ui| bars::transport(deck, ui));
         let side = Panel::right("side").resizable(false).exact_size(SIDE_PANEL_WIDTH);
         side.frame(Frame::NONE).show(ui, |ui| side_panel::show(deck, ui));
         let caption = Panel::top("caption").show_separator_line(false);
         caption
             .frame(Frame::NONE.inner_margin(Margin { left: 14, right: 14, top: 8, bottom: 0 }))
             .show(ui, |ui| bars::caption(deck, ui));
+        if deck.tab.shows_plots {
+            let plots =
+                Panel::bottom("plots").resizable(false).exact_size((0.36 * ui.available_height()).min(260.0));
+            plots.frame(margin(14, 6)).show(ui, |ui| plots::show(deck, ui));
+        }
         Panel::bottom("readout")
             .show_separator_line(false)
             .frame(margin(14, 0))
@@ -39,6 +50,7 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
         .show(ui, |ui| ui.allocate_response(ui.available_size(), Sense::drag()))
         .inner;
     viewport::interact(deck, ui, &viewport);
+    notices::show(deck, ui.ctx(), viewport.rect);
     help::show(deck, ui.ctx());
     viewport
 }

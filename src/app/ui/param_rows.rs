@@ -7,8 +7,9 @@ use egui::{
 
 use super::theme::{ACCENT, TEXT};
 use super::widgets::{brief, heading, in_words, row_label};
-use crate::app::deck::{Deck, Request};
-use crate::sims::{Domain, Param, Stage, Value};
+use crate::app::deck::Deck;
+use crate::app::request::Request;
+use crate::sims::{Domain, PROGRAM_PREFIX, Param, Stage, Value};
 
 const NUMBER_WIDTH: f32 = 58.0;
 const RESET_WIDTH: f32 = 16.0;
@@ -18,7 +19,7 @@ const STAGES: [(Stage, &str); 3] = [(Stage::Live, "Live"), (Stage::View, "View")
 const LONGEST_LIST: usize = 14;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
-    let params = deck.tab.setup.kind.params;
+    let params = deck.tab.run().kind().params;
     if params.len() > LONGEST_LIST {
         ui.add_space(6.0);
         ui.columns(STAGES.len(), |columns| {
@@ -40,14 +41,19 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
 }
 
 fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
-    for param in deck.tab.setup.kind.params.iter().filter(|param| param.stage == stage) {
+    for param in deck.tab.run().kind().params.iter().filter(|param| param.stage == stage) {
         let tab = &deck.tab;
-        let (value, original) = (tab.setup.params.get(param), tab.original.params.get(param));
+        let (value, original) = (tab.run().params().get(param), tab.original.params.get(param));
         let changed = ui.push_id(param.name, |ui| {
-            if tab.setup.is_fixed_by_input(param.name) {
+            if tab.history.start().is_fixed(param.name) {
                 ui.disable();
             }
-            ui.horizontal(|ui| row(ui, param, &value, &original)).inner
+            let changed = ui.horizontal(|ui| row(ui, param, &value, &original)).inner;
+            let takes_program = matches!(param.domain, Domain::Program(_));
+            takes_program
+                .then(|| ui.horizontal(|ui| program_row(ui, param, &value)).inner)
+                .flatten()
+                .or(changed)
         });
         deck.requests.extend(changed.inner.filter(|new| *new != value).map(|new| Request::Set(param, new)));
     }
@@ -73,26 +79,53 @@ fn row(ui: &mut Ui, param: &Param, value: &Value, original: &Value) -> Option<Va
                 .changed()
                 .then_some(Value::Switch(on))
         }
-        Domain::Choice(choices) => {
-            let mut chosen = None;
-            let menu = ComboBox::from_id_salt("choices")
-                .selected_text(value.to_string())
-                .width(width)
-                .show_ui(ui, |ui| {
-                    for choice in choices {
-                        if ui.selectable_label(value.to_string() == *choice, *choice).clicked() {
-                            chosen = Some(Value::Text((*choice).into()));
-                        }
-                    }
-                });
-            menu.response.labelled_by(label.id).on_hover_text(&help);
-            chosen
+        Domain::Choice(choices) | Domain::Program(choices) => {
+            choice(ui, choices, value, &label, width, &help)
         }
         Domain::File => typed(ui, &label, value.to_string(), width).map(Value::Text),
     };
     let is_reset = is_changed
         && ui.with_layout(Layout::right_to_left(Align::Center), |ui| reset_button(ui, param, original)).inner;
     if is_reset { Some(original.clone()) } else { edited }
+}
+
+fn choice(
+    ui: &mut Ui,
+    choices: &[&str],
+    value: &Value,
+    label: &Response,
+    width: f32,
+    help: &str,
+) -> Option<Value> {
+    let mut chosen = None;
+    let menu = ComboBox::from_id_salt("choices")
+        .selected_text(value.to_string())
+        .width(width)
+        .truncate()
+        .show_ui(ui, |ui| {
+            for choice in choices {
+                if ui.selectable_label(value.to_string() == *choice, *choice).clicked() {
+                    chosen = Some(Value::Text((*choice).into()));
+                }
+            }
+        });
+    menu.response.labelled_by(label.id).on_hover_text(help);
+    chosen
+}
+
+/// The row under a bot's menu, for a command to run in its place.
+fn program_row(ui: &mut Ui, param: &Param, value: &Value) -> Option<Value> {
+    let label = row_label(ui, RichText::new(format!("or {} program", param.name)).small().weak());
+    let label =
+        label.on_hover_text("A command that plays by the contest's protocol, such as: python3 bot.py");
+    let command = value.to_string().strip_prefix(PROGRAM_PREFIX).unwrap_or_default().into();
+    let command =
+        typed(ui, &label, command, ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x)?;
+    Some(if command.trim().is_empty() {
+        param.default()
+    } else {
+        Value::Text(format!("{PROGRAM_PREFIX}{command}"))
+    })
 }
 
 fn reset_button(ui: &mut Ui, param: &Param, original: &Value) -> bool {

@@ -11,11 +11,11 @@ use crate::sims::Legend;
 const ROOM_FOR_BOTH: f32 = 760.0;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
-    let probe = deck.pointer.map(|point| deck.tab.run.sim().probe(point));
+    let probe = deck.pointer.map(|point| deck.tab.run().sim().probe(point));
     let probe = probe.and_then(|outcome| deck.report(outcome)).flatten();
     ui.horizontal(|ui| {
         if let Some(legend) =
-            deck.tab.run.sim().legend().filter(|_| probe.is_none() || ui.available_width() > ROOM_FOR_BOTH)
+            deck.tab.run().sim().legend().filter(|_| probe.is_none() || ui.available_width() > ROOM_FOR_BOTH)
         {
             colour_bar(ui, &legend);
         }

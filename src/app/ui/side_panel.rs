@@ -6,7 +6,11 @@ use super::param_rows::{self, typed};
 use super::theme::MUTED;
 use super::tool_box;
 use super::widgets::{heading, in_words, readable, row_label, swatch};
-use crate::app::deck::{Deck, Request};
+use crate::app::deck::Deck;
+use crate::app::request::Request;
+use crate::sims::Stat;
+
+const MOST_STAT_ROWS: usize = 6;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let margin = Frame::NONE.inner_margin(Margin { left: 12, right: 14, top: 8, bottom: 10 });
@@ -23,7 +27,7 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
 }
 
 fn scene(deck: &mut Deck, ui: &mut Ui) {
-    let setup = &deck.tab.setup;
+    let setup = deck.tab.history.start();
     if setup.kind.scenes.len() > 1 {
         ui.horizontal(|ui| {
             let label = row_label(ui, "Scene");
@@ -47,7 +51,8 @@ fn seed(deck: &mut Deck, ui: &mut Ui) {
     ui.horizontal(|ui| {
         let label =
             row_label(ui, "Seed").on_hover_text("The same seed and parameters always give the same run.");
-        if let Some(text) = typed(ui, &label, deck.tab.run.seed().to_string(), ui.available_width() - 58.0) {
+        if let Some(text) = typed(ui, &label, deck.tab.run().seed().to_string(), ui.available_width() - 58.0)
+        {
             let seed = text
                 .trim()
                 .parse()
@@ -62,7 +67,7 @@ fn seed(deck: &mut Deck, ui: &mut Ui) {
 }
 
 fn notes(deck: &Deck, ui: &mut Ui) {
-    let notes = deck.tab.run.sim().notes();
+    let notes = deck.tab.run().sim().notes();
     if !notes.is_empty() {
         heading(ui, "Now");
     }
@@ -79,11 +84,27 @@ fn stats(deck: &mut Deck, ui: &mut Ui) {
     let stats = deck.tab.stats().map(<[_]>::to_vec);
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().item_spacing.y = 2.0;
-    for stat in deck.report(stats).unwrap_or_default() {
-        ui.horizontal(|ui| {
-            stat.colour.inspect(|colour| swatch(ui, *colour));
-            ui.label(RichText::new(in_words(&stat.name)).color(MUTED));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.monospace(readable(&stat.value)));
-        });
+    let mut stats = deck.report(stats).unwrap_or_default();
+    if stats.len() <= MOST_STAT_ROWS {
+        return stats.iter().for_each(|stat| stat_row(ui, stat));
     }
+    // The most plentiful materials, in a panel whose height stays the same as they come and go.
+    stats.sort_by_key(|stat| std::cmp::Reverse(stat.value.number().unwrap_or_default() as u64));
+    stats.retain(|stat| stat.value.number() != Some(0.0));
+    ui.set_min_height(4.0 * 18.0);
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    ui.columns(2, |columns| {
+        stats.iter().take(8).zip(0..).for_each(|(stat, index)| stat_row(&mut columns[index / 4], stat))
+    });
+}
+
+fn stat_row(ui: &mut Ui, stat: &Stat) {
+    ui.horizontal(|ui| {
+        stat.colour.inspect(|colour| swatch(ui, *colour));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(readable(&stat.value));
+            let name = egui::Label::new(RichText::new(in_words(&stat.name)).color(MUTED)).truncate();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(name));
+        });
+    });
 }

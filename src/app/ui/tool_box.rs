@@ -3,24 +3,34 @@
 use egui::{Atom, Button, IdSalt, Slider, Ui, vec2};
 
 use super::widgets::{heading, in_words, paint_swatch, row_label};
-use crate::app::deck::{Deck, Request};
-use crate::app::hand::Hand;
+use crate::app::deck::Deck;
+use crate::app::hand::{Gesture, Hand};
+use crate::app::request::Request;
+use crate::app::tab::Tab;
 use crate::render::Colour;
-use crate::sims::{Action, Edit, Tool, Value};
+use crate::sims::{Action, Clip, Grip, Tool, Value};
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let tab = &mut deck.tab;
-    let tools = tab.run.sim().tools();
+    let tools = tab.run().sim().tools();
     let Some(tool) = tools.get(tab.hand.index) else { return };
     heading(ui, "Tool");
+    if tool.grip != Grip::Brush {
+        ui.label(&tool.help);
+        return;
+    }
     if let Some(index) = palette(ui, &tools, tab.hand.index) {
         tab.hand.index = index;
+        if matches!(tab.hand.gesture, Gesture::Pick | Gesture::Copy | Gesture::Paste) {
+            tab.hand.gesture = Gesture::Brush;
+        }
         let show_its_work = |(name, value): (&str, &str)| {
-            Request::Edit(Edit::Set { name: name.into(), value: Value::Text(value.into()) })
+            Some(Request::Set(tab.run().params().find(name).ok()?, Value::Text(value.into())))
         };
-        deck.requests.extend(tools[index].view.map(show_its_work));
+        deck.requests.extend(tools[index].view.and_then(show_its_work));
     }
-    let largest = (tab.run.sim().bounds().size().max_element() / 5.0).ceil().max(4.0);
+    deck.requests.extend(gestures(ui, tab));
+    let largest = tab.largest_brush();
     slider_row(
         ui,
         "Brush radius",
@@ -37,7 +47,7 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
         colour_row(ui, &mut tab.hand);
     }
     for shortcut in
-        tab.run.kind().shortcuts.iter().filter(|shortcut| matches!(shortcut.action, Action::Sprinkle))
+        tab.run().kind().shortcuts.iter().filter(|shortcut| matches!(shortcut.action, Action::Sprinkle))
     {
         if ui.add(Button::new(shortcut.help).shortcut_text(shortcut.key)).clicked() {
             deck.requests.push(Request::Shortcut(&shortcut.action));
@@ -45,9 +55,53 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     }
 }
 
+fn gestures(ui: &mut Ui, tab: &mut Tab) -> Option<Request> {
+    let all = [
+        (Gesture::Brush, "Brush", "Paint along the pointer's path."),
+        (Gesture::Line, "Line", "Drag out a straight line."),
+        (Gesture::Rectangle, "Box", "Drag out a filled rectangle."),
+        (Gesture::Fill, "Fill", "Flood the region under the pointer."),
+        (Gesture::Pick, "Pick", "Take the material under the pointer."),
+        (Gesture::Copy, "Copy", "Drag round what to copy (Ctrl+C)."),
+        (Gesture::Paste, "Paste", "Click to place the copy (Ctrl+V)."),
+    ];
+    let (is_sandbox, mut request) = (tab.can_use(Gesture::Fill), None);
+    ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(3.0, 3.0), 4.5);
+        let small = |name| egui::RichText::new(name).size(12.5);
+        for (gesture, name, help) in &all[..if is_sandbox { all.len() } else { 3 }] {
+            let button = Button::new(small(*name)).selected(*gesture == tab.hand.gesture);
+            if ui.add_enabled(tab.can_use(*gesture), button).on_hover_text(*help).clicked() {
+                request = Some(Request::Choose(*gesture));
+            }
+        }
+        if is_sandbox {
+            ui.end_row();
+        }
+        if tab.hand.gesture == Gesture::Paste {
+            for (name, turn) in [
+                ("Turn (T)", Clip::rotated as fn(&Clip) -> Clip),
+                ("Mirror (M)", Clip::mirrored),
+                ("Upside down", Clip::upside_down),
+            ] {
+                request =
+                    ui.button(small(name)).clicked().then_some(Request::TurnClip(turn)).or(request.take());
+            }
+            return;
+        }
+        ui.checkbox(&mut tab.hand.is_square, small("Square brush"));
+        if is_sandbox {
+            ui.add_space(8.0);
+            ui.checkbox(&mut tab.hand.replaces, small("Replace"))
+                .on_hover_text("Paint only over the material that a stroke starts on.");
+        }
+    });
+    request
+}
+
 /// Returns the tool that was clicked.
 fn palette(ui: &mut Ui, tools: &[Tool], in_hand: usize) -> Option<usize> {
-    let columns = if tools.len() > 12 { 3 } else { 4 };
+    let columns = 4;
     let mut clicked = None;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);

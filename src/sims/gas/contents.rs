@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::fixtures::{Fixtures, OBSTACLE};
+use crate::files::npy::MAX_SIDE;
 use crate::geometry::Area;
 use crate::sims::State;
 
@@ -36,7 +37,18 @@ pub struct Contents {
 impl Contents {
     pub fn from_state(state: &State, size: UVec2) -> Result<Self> {
         let size = state.optional(State::GRID_SIZE, 2)?.map_or(size, UVec2::from_slice);
-        ensure!(size.min_element() > 0, "the state's grid is empty");
+        ensure!(
+            size.min_element() > 0 && size.max_element() <= MAX_SIDE,
+            "the state's grid is {}×{}",
+            size.x,
+            size.y
+        );
+        for name in [CELLS, DYE, EMITTERS] {
+            ensure!(
+                state.get::<f32>(name).unwrap_or_default().iter().all(|value| value.is_finite()),
+                "the state's `{name}` is not all finite"
+            );
+        }
         let area = Area::whole(size);
         let count = area.cell_count();
         let cells = bytemuck::cast_slice(state.sized::<f32>(CELLS, 3 * count)?).to_vec();

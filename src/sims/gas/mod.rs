@@ -35,6 +35,7 @@ pub static KIND: Kind = Kind {
     title: "Gas",
     params: params::ALL,
     formats: &[start::NPY],
+    takes_pictures: true,
     shortcuts: &[],
     shaders: &[&TRANSPORT, &FORCES, &MEASURE, &TOTALS, &COLOUR, &DRIFT, &OVERLAY],
     scenes: scenes![

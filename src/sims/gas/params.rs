@@ -95,8 +95,8 @@ pub const PROFILE: Param = Param::choice(
 .at(Stage::View);
 pub const IMAGE_AS: Param = Param::choice(
     "image_as",
-    &["density", "obstacles"],
-    "What a loaded image becomes: density where it is bright, or obstacles where it is dark.",
+    &["density", "obstacles", "dye"],
+    "What a loaded image becomes: density where it is bright, obstacles where it is dark, or dye.",
 );
 
 pub const WIDTH: Param =

@@ -14,7 +14,7 @@ use crate::geometry::Area;
 use crate::random;
 use crate::sims::{Format, Input, Params, State};
 
-pub const NPY: Format = Format { extension: "npy", read, write };
+pub const NPY: Format = Format { extension: "npy", read: Some(read), write };
 
 pub fn scattered(seed: u64, params: &Params, size: UVec2) -> Vec<Cell> {
     let (chance, density, speed) =

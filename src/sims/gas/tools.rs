@@ -7,15 +7,14 @@ use image::{Pixel, RgbaImage};
 use super::contents::{Cell, Patch};
 use super::field::Field;
 use super::fixtures::{Emitter, NONE, OBSTACLE};
-use super::params::{EXPOSURE, IMAGE_AS, SOUND_SPEED, VIEW};
+use super::params::{IMAGE_AS, SOUND_SPEED, VIEW};
 use super::rule::MAX_MOVE;
 use crate::geometry::{Area, Shape, cell_centre, nearest_on_segment};
 use crate::render::Colour;
 use crate::sims::{Paint, Params, Tool};
 
-/// The density that a dab adds, that an emitter holds, and that white in an image becomes, at exposure 1.
-const INJECTED_DENSITY: f64 = 4.0;
-const IMAGE_DENSITY: f64 = 20.0;
+/// White in an image becomes this many times the usual density.
+const DABS_FOR_WHITE: f64 = 5.0;
 /// A tool's speeds without pressure, in cells per step. With it they follow the speed of sound.
 const TYPICAL_SPEED: f64 = 0.5;
 
@@ -45,6 +44,11 @@ pub fn list(params: &Params) -> Vec<Tool> {
     ]
 }
 
+/// What a dab adds, and an emitter holds. With pressure, as much as without would be a blast.
+fn usual_density(params: &Params) -> f64 {
+    if params.real(&SOUND_SPEED) > 0.0 { 1.0 } else { 4.0 }
+}
+
 fn typical_speed(params: &Params) -> f64 {
     Some(params.real(&SOUND_SPEED)).filter(|speed| *speed > 0.0).unwrap_or(TYPICAL_SPEED)
 }
@@ -57,8 +61,8 @@ pub fn paint(field: &mut Field, paint: &Paint, params: &Params) -> Result<()> {
     let velocity = paint.velocity.clamp_length_max(MAX_MOVE).as_vec2();
     let colour = paint.colour.map_or(Vec3::ZERO, Colour::rgb);
     let strength = paint.strength.unwrap_or(1.0) as f32;
-    let usual_density = if params.real(&SOUND_SPEED) > 0.0 { 1.0 } else { INJECTED_DENSITY };
-    let density = paint.density.unwrap_or(usual_density) as f32;
+
+    let density = paint.density.unwrap_or(usual_density(params)) as f32;
 
     let tool = paint.tool.as_str();
     if ["obstacle", "emitter", "sink"].contains(&tool) || tool == "remove" && field.fixtures.is_some() {
@@ -122,14 +126,18 @@ pub fn load_picture(field: &mut Field, picture: &RgbaImage, params: &Params) -> 
         })?;
         return change_gas(field, whole, |_, _, _| {});
     }
-    if params.text(&VIEW) == "dye" {
+    let is_dye = params.text(&IMAGE_AS) == "dye";
+    if is_dye {
         field.allow_dye()?;
     }
-    let white = (IMAGE_DENSITY / params.real(&EXPOSURE).max(1.0)) as f32;
+    let white = (DABS_FOR_WHITE * usual_density(params)) as f32;
     change_gas(field, whole, |place, cell, dye| {
         let [brightness, opacity] = pixel(place).to_luma_alpha().0.map(|level| f32::from(level) / 255.0);
-        *cell = Cell { density: white * brightness * brightness * opacity, velocity: Vec2::ZERO };
-        *dye = Colour(pixel(place).0).rgb();
+        if is_dye {
+            *dye = opacity * Colour(pixel(place).0).rgb();
+        } else {
+            *cell = Cell { density: white * brightness * brightness * opacity, velocity: Vec2::ZERO };
+        }
     })
 }
 

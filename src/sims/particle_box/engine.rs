@@ -110,31 +110,55 @@ fn bounce(
     walls: Walls,
     dt: f64,
 ) -> Option<u64> {
-    let all = walls.all();
-    let mut time_left = dt;
-    // A particle cannot meet one wall twice running, whatever rounding makes of a grazing reflection.
-    let mut last_met = None;
-    for bounces in 0..MAX_BOUNCES {
-        let mut flight = time_left;
-        let mut met = None;
-        for (index, wall) in all.iter().enumerate() {
-            let closing = -wall.normal.dot(*velocity);
-            let clearance = wall.clearance(*position).max(0.0);
-            if closing > 0.0 && clearance < closing * flight && last_met != Some(index) {
-                flight = (clearance / closing).min(flight);
-                met = Some(index);
+    let mut flight = Flight { position: *position, velocity: *velocity, time_left: dt, last_met: None };
+    let mut bounces = 0;
+    while let Some(change) = flight.fly_to_next_wall(walls) {
+        *impulse += change;
+        bounces = Some(bounces + 1).filter(|bounces| *bounces < MAX_BOUNCES)?;
+    }
+    (*position, *velocity) = (walls.confine(flight.position), flight.velocity);
+    Some(bounces)
+}
+
+/// The ends and corners of a particle's path over `time`, in at most so many straight pieces.
+pub(super) fn path(
+    position: DVec2,
+    velocity: DVec2,
+    walls: Walls,
+    time: f64,
+    most_pieces: usize,
+) -> Vec<DVec2> {
+    let mut flight = Flight { position, velocity, time_left: time, last_met: None };
+    let mut points = vec![position];
+    while points.len() <= most_pieces && flight.time_left > 0.0 {
+        flight.fly_to_next_wall(walls);
+        points.push(flight.position);
+    }
+    points
+}
+
+struct Flight {
+    position: DVec2,
+    velocity: DVec2,
+    time_left: f64,
+    /// A particle cannot meet one wall twice running, whatever rounding makes of a grazing reflection.
+    last_met: Option<usize>,
+}
+
+impl Flight {
+    /// Flies on until the time is up, or reflects at a wall and gives the size of the change in velocity.
+    fn fly_to_next_wall(&mut self, walls: Walls) -> Option<f64> {
+        let (mut time, mut met) = (self.time_left, None);
+        for (index, wall) in walls.all().into_iter().enumerate() {
+            let (closing, clearance) =
+                (-wall.normal.dot(self.velocity), wall.clearance(self.position).max(0.0));
+            if closing > 0.0 && clearance < closing * time && self.last_met != Some(index) {
+                (time, met) = ((clearance / closing).min(time), Some(index));
             }
         }
-        *position += *velocity * flight;
-        time_left -= flight;
-        let Some(index) = met else {
-            *position = walls.confine(*position);
-            return Some(bounces);
-        };
-        let reflected = all[index].reflect(*velocity);
-        *impulse += reflected.distance(*velocity);
-        *velocity = reflected;
-        last_met = met;
+        self.position += self.velocity * time;
+        (self.time_left, self.last_met) = (self.time_left - time, met);
+        let reflected = walls.all()[met?].reflect(self.velocity);
+        Some(std::mem::replace(&mut self.velocity, reflected).distance(reflected))
     }
-    None
 }

@@ -1,6 +1,7 @@
 //! Point particles that bounce round a box with a sloping ground, and never meet each other.
 
 mod engine;
+mod picture;
 mod storage;
 mod walls;
 
@@ -13,7 +14,10 @@ use rand::RngExt;
 pub use engine::step_particles;
 pub use walls::Walls;
 
-use super::{Kind, Param, Params, Simulation, Stage, Start, Stat, State, scenes};
+use super::{
+    Edit, Grip, Histogram, Kind, Legend, Paint, Param, Params, Simulation, Stage, Start, Stat, State, Tool,
+    Value, scenes,
+};
 use crate::geometry::Rect;
 use crate::random;
 use crate::render::{Canvas, Colour};
@@ -30,6 +34,10 @@ const GROUND_Y: Param = Param::real(
     "The y of the ground's normal; the smaller, the steeper a tilt.",
 )
 .slider([0.2, 2.0]);
+const TRAILS: Param =
+    Param::whole("trails", 0, [0, 600], "How many steps of its path trail behind each particle.")
+        .at(Stage::View)
+        .slider([0.0, 120.0]);
 const COUNT: Param = Param::whole("count", 1000, [0, 100_000_000], "The number of particles.")
     .at(Stage::Start)
     .log_slider([1.0, 100_000.0]);
@@ -42,6 +50,9 @@ const SPEED: Param = Param::real(
 .at(Stage::Start)
 .slider([0.0, 5.0]);
 
+const MOST_DRAGGED_SLOPE: f64 = 4.0;
+const SPEED_BINS: usize = 24;
+
 /// The state's tallies since the ground last changed: impulse by particle, and the totals.
 const IMPULSE: &str = "impulse";
 const BOUNCES: &str = "bounces";
@@ -50,11 +61,12 @@ const ELAPSED: &str = "elapsed";
 pub static KIND: Kind = Kind {
     name: "box",
     title: "Box",
-    params: &[DT, GROUND_X, GROUND_Y, COUNT, SPEED],
+    params: &[DT, GROUND_X, GROUND_Y, TRAILS, COUNT, SPEED],
     formats: &[storage::JSON, storage::CSV],
+    takes_pictures: false,
     shortcuts: &[],
     shaders: &[],
-    scenes: scenes!["box"],
+    scenes: scenes!["box", "box/ideal-gas", "box/wedge", "box/billiards"],
     steps_per_second: 60.0,
     create: |start| Ok(Box::new(ParticleBox::new(start)?)),
 };
@@ -72,6 +84,9 @@ struct ParticleBox {
     impulses: Vec<f64>,
     bounces: u64,
     elapsed: f64,
+    /// In time.
+    trail_length: f64,
+    top_speed: f64,
 }
 
 impl ParticleBox {
@@ -84,8 +99,18 @@ impl ParticleBox {
         engine::check_particles(&positions, &velocities, walls)?;
         engine::check_dt(&velocities, dt)?;
         let count = positions.len();
-        let mut particles =
-            Self { walls, dt, positions, velocities, impulses: vec![0.0; count], bounces: 0, elapsed: 0.0 };
+        let top_speed = velocities.iter().map(|velocity| velocity.length()).fold(f64::MIN_POSITIVE, f64::max);
+        let mut particles = Self {
+            top_speed,
+            walls,
+            dt,
+            positions,
+            velocities,
+            impulses: vec![0.0; count],
+            bounces: 0,
+            elapsed: 0.0,
+            trail_length: f64::from(start.params.whole(&TRAILS)) * dt,
+        };
         if let Some(state) = start.state
             && let Some(impulses) = state.optional(IMPULSE, count)?
         {
@@ -98,6 +123,10 @@ impl ParticleBox {
 
     fn kinetic_energy(&self) -> f64 {
         self.velocities.iter().fold(0.0, |sum, velocity| sum + velocity.length_squared()) / 2.0
+    }
+
+    fn ideal_pressure(&self) -> f64 {
+        self.kinetic_energy() / self.walls.area()
     }
 
     fn pressure(&self) -> f64 {
@@ -138,6 +167,7 @@ impl Simulation for ParticleBox {
         let walls = Walls::new(ground(params))?;
         engine::check_dt(&self.velocities, params.real(&DT))?;
         self.dt = params.real(&DT);
+        self.trail_length = f64::from(params.whole(&TRAILS)) * self.dt;
         if walls != self.walls {
             for position in self.positions.iter_mut().filter(|position| !walls.contain(**position)) {
                 *position = walls.dig_out(*position);
@@ -152,7 +182,10 @@ impl Simulation for ParticleBox {
         Ok(vec![
             Stat::real("kinetic_energy", self.kinetic_energy()),
             Stat::count("bounces", self.bounces),
-            Stat::real("pressure", self.pressure()),
+            Stat {
+                expected: Some(("ideal gas law", self.ideal_pressure())),
+                ..Stat::real("pressure", self.pressure())
+            },
         ])
     }
 
@@ -168,19 +201,40 @@ impl Simulation for ParticleBox {
     }
 
     fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
-        let corners = self.walls.corners();
-        canvas.convex_polygon(&corners, Colour::VESSEL);
-        let count = self.positions.len() as f64;
-        let radius = canvas.view.points((90.0 / count.sqrt()).clamp(0.6, 6.0));
-        // Twice the mean square speed is about the greatest that a uniform start holds.
-        let fastest = (6.0 * self.kinetic_energy() / count).sqrt().max(f64::MIN_POSITIVE);
-        let shades: [Colour; 64] =
-            std::array::from_fn(|shade| colorous::PLASMA.eval_rational(shade + 16, 80).into());
-        for (position, velocity) in self.positions.iter().zip(&self.velocities) {
-            canvas.disc(*position, radius, shades[((velocity.length() / fastest * 64.0) as usize).min(63)]);
-        }
-        canvas.outline(&corners, canvas.view.points(2.0), Colour::RIM);
+        picture::draw(canvas, self);
         Ok(())
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        vec![Tool {
+            grip: Grip::Handle,
+            ..Tool::new("tilt", Colour::RIM, "Drag in the picture to tilt the ground.")
+        }]
+    }
+
+    fn paint(&mut self, _: &Paint, _: u64) -> Result<()> {
+        anyhow::bail!("the box has nothing to paint; set `ground_x` to tilt its ground")
+    }
+
+    fn dragged_to(&self, point: DVec2) -> Vec<Edit> {
+        let slope = (point.y / point.x.abs().max(0.05).copysign(point.x))
+            .clamp(-MOST_DRAGGED_SLOPE, MOST_DRAGGED_SLOPE);
+        let ground = dvec2((-slope * 100.0).round() / 100.0, 1.0);
+        let set = |param: Param, value| Edit::Set { name: param.name.into(), value: Value::Real(value) };
+        let is_moved = Walls::new(ground).is_ok_and(|walls| walls != self.walls);
+        if is_moved { vec![set(GROUND_Y, ground.y), set(GROUND_X, ground.x)] } else { Vec::new() }
+    }
+
+    fn histogram(&self) -> Option<Histogram> {
+        let (mut counts, bin_width) = (vec![0; SPEED_BINS], self.top_speed / SPEED_BINS as f64);
+        self.velocities
+            .iter()
+            .for_each(|velocity| counts[((velocity.length() / bin_width) as usize).min(SPEED_BINS - 1)] += 1);
+        Some(Histogram { title: "Particles by speed", bin_width, counts })
+    }
+
+    fn legend(&self) -> Option<Legend> {
+        Some(Legend { title: "speed", colours: picture::shades().into(), range: [0.0, self.top_speed] })
     }
 
     fn workload(&self) -> u64 {

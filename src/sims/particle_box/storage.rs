@@ -16,8 +16,8 @@ const POSITION: &str = "position";
 const VELOCITY: &str = "velocity";
 const COLUMNS: [&str; 4] = ["x", "y", "vx", "vy"];
 
-pub const JSON: Format = Format { extension: "json", read: read_json, write: write_json };
-pub const CSV: Format = Format { extension: "csv", read: read_csv, write: write_csv };
+pub const JSON: Format = Format { extension: "json", read: Some(read_json), write: write_json };
+pub const CSV: Format = Format { extension: "csv", read: Some(read_csv), write: write_csv };
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]

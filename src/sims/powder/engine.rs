@@ -35,7 +35,14 @@ pub static STEP: Shader = Shader {
 };
 pub static LEVEL: Shader = Shader {
     name: "powder/level",
-    source: wgsl!("common/hash", "powder/cells", "powder/tiles", "powder/strips", "powder/heads", "powder/level"),
+    source: wgsl!(
+        "common/hash",
+        "powder/cells",
+        "powder/tiles",
+        "powder/strips",
+        "powder/heads",
+        "powder/level"
+    ),
     layouts: &[],
 };
 pub static COUNT: Shader =

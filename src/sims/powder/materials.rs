@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 use toml::Spanned;
 
 use crate::error::Usage;
+use crate::files;
 use crate::render::Colour;
 use crate::sims::Tool;
 
@@ -115,9 +116,9 @@ impl Materials {
     pub fn new(custom: Option<&str>) -> Result<Self> {
         let mut materials = Self::default();
         for (text, first_id) in [(BUILT_IN, 0)].into_iter().chain(custom.map(|text| (text, FIRST_USER_ID))) {
-            materials.merge(toml::from_str(text)?, first_id).map_err(|(span, mistake)| {
-                anyhow!("line {}: {mistake}", 1 + text[..span.start].matches('\n').count())
-            })?;
+            materials
+                .merge(files::from_toml(text)?, first_id)
+                .map_err(|(span, mistake)| anyhow!("line {}: {mistake}", files::line_at(text, span.start)))?;
         }
         Ok(materials)
     }

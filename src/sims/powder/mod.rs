@@ -59,16 +59,17 @@ pub static KIND: Kind = Kind {
     params: &[DRAIN, LEVELLING, SLEEP, GRAIN, GLOW, CHUNKS, WIDTH, HEIGHT, MATERIALS],
     formats: &[Format {
         extension: "npy",
-        read: |path| {
+        read: Some(|path| {
             let id = |value: f64, _| {
                 Some(value as u8).filter(|&id| f64::from(id) == value).ok_or("a material's id")
             };
             Ok(npy::read(path, None, id)?.into_input(IDS))
-        },
+        }),
         write: |state, params, out| {
             npy::write(out, params.grid_size().unwrap_or_default(), None, state.get::<u8>(IDS)?)
         },
     }],
+    takes_pictures: true,
     shortcuts: &[
         Shortcut { key: "Space", help: "Spawn five dots", action: Action::Sprinkle },
         Shortcut { key: "Q", help: "Open or close the drain", action: Action::Toggle(&DRAIN) },

@@ -53,6 +53,8 @@ pub struct Container {
     /// Each with its id.
     sediment: Vec<(u32, Particle)>,
     sediment_height: u32,
+    /// How many particles were ever added.
+    ids: u32,
 }
 
 impl Container {
@@ -63,7 +65,8 @@ impl Container {
         particles: impl IntoIterator<Item = Particle>,
     ) -> Result<Self> {
         let grid = Grid::new(size, particle_size)?;
-        let mut container = Self { grid, movers: Vec::new(), sediment: Vec::new(), sediment_height: 0 };
+        let mut container =
+            Self { grid, movers: Vec::new(), sediment: Vec::new(), sediment_height: 0, ids: 0 };
         for (particle, number) in particles.into_iter().zip(1..) {
             if !container.add(particle) {
                 let UVec2 { x, y } = particle.position;
@@ -84,7 +87,8 @@ impl Container {
     pub fn add(&mut self, particle: Particle) -> bool {
         let has_room = self.grid.has_room(particle.position);
         if has_room {
-            let (cell, id) = (self.grid.cell(particle.position), self.count() as u32);
+            let (cell, id) = (self.grid.cell(particle.position), self.ids);
+            self.ids += 1;
             self.grid.set(cell, particle.phase as u8);
             match particle.phase {
                 Phase::Settled => self.deposit(id, particle),
@@ -112,17 +116,24 @@ impl Container {
 
     /// In the order in which they were added.
     pub fn particles(&self) -> Vec<Particle> {
-        let mut all =
-            vec![Particle { position: UVec2::ZERO, phase: Phase::Dissolved, settled_at: 0 }; self.count()];
+        let mut by_id = vec![None; self.ids as usize];
         for &(id, particle) in &self.sediment {
-            all[id as usize] = particle;
+            by_id[id as usize] = Some(particle);
         }
         for mover in &self.movers {
-            all[mover.id as usize].position = self.grid.position(mover.cell);
-            all[mover.id as usize].phase =
-                if mover.mark == grid::FALLING { Phase::Falling } else { Phase::Dissolved };
+            let phase = if mover.mark == grid::FALLING { Phase::Falling } else { Phase::Dissolved };
+            by_id[mover.id as usize] =
+                Some(Particle { position: self.grid.position(mover.cell), phase, settled_at: 0 });
         }
-        all
+        by_id.into_iter().flatten().collect()
+    }
+
+    /// Takes out the particles that `is_picked` by their corner. Sediment stays, since more may rest on it.
+    pub fn remove(&mut self, is_picked: impl Fn(UVec2) -> bool) {
+        let grid = &self.grid;
+        self.movers
+            .extract_if(.., |mover| is_picked(grid.position(mover.cell)))
+            .for_each(|mover| grid.set(mover.cell, grid::EMPTY));
     }
 
     /// Takes the step numbered `step`. `chance` is the percent chance that a pair reacts.

@@ -13,9 +13,10 @@ use glam::{UVec2, uvec2};
 pub use engine::{Container, Particle, Phase};
 pub use start::scattered;
 
-use super::{Kind, Param, Params, Simulation, Stage, Start, Stat, State, scenes};
+use super::{Kind, Legend, Paint, Param, Params, Simulation, Stage, Start, Stat, State, Tool, scenes};
 use crate::files::npy::MAX_SIDE;
 use crate::geometry::Rect;
+use crate::random;
 use crate::render::{Canvas, Colour};
 
 const CHANCE: Param =
@@ -37,20 +38,26 @@ const PARTICLE_HEIGHT: Param = Param::whole("particle_height", 1, [1, 256], "Eac
     .at(Stage::Start)
     .slider([1.0, 8.0]);
 
+/// The share of its cells that a dab of the brush fills.
+const BRUSH_SHARE: f64 = 0.1;
+const STRATA: usize = 64;
+
 pub static KIND: Kind = Kind {
     name: "precipitate",
     title: "Precipitate",
     params: &[CHANCE, COUNT, WIDTH, HEIGHT, PARTICLE_WIDTH, PARTICLE_HEIGHT],
     formats: &[storage::CSV],
+    takes_pictures: false,
     shortcuts: &[],
     shaders: &[],
-    scenes: scenes!["precipitate"],
+    scenes: scenes!["precipitate", "precipitate/slow-reaction", "precipitate/seeding", "precipitate/bricks"],
     steps_per_second: 30.0,
     create: |start| Ok(Box::new(Precipitate::new(start)?)),
 };
 
 struct Precipitate {
     seed: u64,
+    step: u64,
     chance: f64,
     size: UVec2,
     particle_size: UVec2,
@@ -70,8 +77,22 @@ impl Precipitate {
                 .collect(),
         };
         let container = Container::new(size, particle_size, particles)?;
-        Ok(Self { seed: start.seed, chance: params.real(&CHANCE), size, particle_size, container })
+        Ok(Self {
+            seed: start.seed,
+            step: start.step,
+            chance: params.real(&CHANCE),
+            size,
+            particle_size,
+            container,
+        })
     }
+}
+
+/// The colours of sediment, from the earliest to settle to the latest.
+fn strata() -> [Colour; STRATA] {
+    std::array::from_fn(|stratum| {
+        colorous::INFERNO.eval_continuous(0.3 + 0.6 * stratum as f64 / STRATA as f64).into()
+    })
 }
 
 fn colour_of(phase: Phase) -> Colour {
@@ -84,6 +105,7 @@ fn colour_of(phase: Phase) -> Colour {
 
 impl Simulation for Precipitate {
     fn step(&mut self, steps: Range<u64>) -> Result<()> {
+        self.step = steps.end;
         steps.for_each(|step| self.container.step(self.seed, step, self.chance));
         Ok(())
     }
@@ -111,12 +133,40 @@ impl Simulation for Precipitate {
 
     fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
         canvas.rect(self.bounds(), Colour::VESSEL);
-        for particle in self.container.particles() {
-            let corner = particle.position.as_dvec2();
-            canvas.rect(
-                Rect { min: corner, max: corner + self.particle_size.as_dvec2() },
-                colour_of(particle.phase),
-            );
+        let (strata, step) = (strata(), self.step.max(1) as f64);
+        for Particle { position, phase, settled_at } in self.container.particles() {
+            let stratum = ((f64::from(settled_at) / step * STRATA as f64) as usize).min(STRATA - 1);
+            let rect = Rect { min: position.as_dvec2(), max: (position + self.particle_size).as_dvec2() };
+            canvas.rect(rect, if phase == Phase::Settled { strata[stratum] } else { colour_of(phase) });
+        }
+        Ok(())
+    }
+
+    fn legend(&self) -> Option<Legend> {
+        Some(Legend { title: "settled in step", colours: strata().into(), range: [0.0, self.step as f64] })
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        vec![
+            Tool::new("dissolve", colour_of(Phase::Dissolved), "Adds dissolved particles."),
+            Tool::new("seed", colour_of(Phase::Falling), "Adds falling particles, which sweep others down."),
+            Tool::new(Tool::ERASE, Colour::VESSEL, "Removes particles that have not settled."),
+        ]
+    }
+
+    fn paint(&mut self, paint: &Paint, key: u64) -> Result<()> {
+        if paint.tool == Tool::ERASE {
+            self.container.remove(|corner| paint.shape.covers(corner + self.particle_size / 2));
+        } else if let Some(area) = paint.shape.bounds().cells(self.size) {
+            let phase = if paint.tool == "seed" { Phase::Falling } else { Phase::Dissolved };
+            let share =
+                paint.strength.unwrap_or(BRUSH_SHARE) / f64::from(self.particle_size.element_product());
+            let is_drawn = |index: u64| (random::hash(key, index) as f64) <= share * u64::MAX as f64;
+            for (position, _) in
+                area.cells().zip(0..).filter(|&(cell, index)| is_drawn(index) && paint.shape.covers(cell))
+            {
+                self.container.add(Particle { position, phase, settled_at: 0 });
+            }
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ const POSITION: &str = "position";
 const PHASE: &str = "phase";
 const SETTLED_AT: &str = "settled_at";
 
-pub const CSV: Format = Format { extension: "csv", read, write };
+pub const CSV: Format = Format { extension: "csv", read: Some(read), write };
 
 pub fn to_state(particles: &[Particle]) -> State {
     State::default()

@@ -1,5 +1,7 @@
 //! Everything that a bot can see: where the bodies are, and who owns what.
 
+use std::borrow::Cow;
+
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +87,11 @@ impl Board {
 
     pub fn marker_count(&self, owner: Owner) -> usize {
         self.marker_owners.iter().filter(|own| **own == owner).count()
+    }
+
+    /// Each side sees itself as red.
+    pub fn as_seen_by(&self, side: Owner) -> Cow<'_, Self> {
+        if side == Owner::Blue { Cow::Owned(self.mirrored()) } else { Cow::Borrowed(self) }
     }
 
     /// The board as blue sees it: turned half round, with itself as red.

@@ -21,9 +21,10 @@ pub struct Pressure {
 }
 
 impl Pressure {
-    fn bear(&mut self, owner: &mut Owner, presser: Option<Owner>, patience: u32) {
+    /// Takes `turns` turn ends under `presser`, and changes `owner` if that uses up its patience.
+    pub fn bear(&mut self, owner: &mut Owner, presser: Option<Owner>, turns: u32, patience: u32) {
         let by = presser.filter(|presser| presser != owner);
-        let turns = if by == self.by { self.turns + 1 } else { 1 };
+        let turns = if by == self.by { self.turns.saturating_add(turns) } else { turns };
         *self = match by {
             Some(winner) if turns >= patience => {
                 *owner = winner;
@@ -32,6 +33,15 @@ impl Pressure {
             Some(_) => Self { by, turns },
             None => Self::default(),
         };
+    }
+
+    /// How long `presser` would need to change the colour.
+    pub fn turns_until(self, presser: Option<Owner>, patience: u32) -> u32 {
+        match presser {
+            None => u32::MAX,
+            _ if presser == self.by => patience.saturating_sub(self.turns).max(1),
+            _ => patience,
+        }
     }
 }
 
@@ -58,6 +68,16 @@ impl Game {
         game
     }
 
+    /// Whether one that came from a file can be played on `map`.
+    pub fn fits(&self, map: &Map) -> bool {
+        let is_tame = self
+            .board
+            .bodies
+            .iter()
+            .all(|body| body.position.abs().max(body.velocity.abs()).max_element() <= 1e6);
+        is_tame && [self.board.region_owners.len(), self.region_pressure.len()] == [map.regions.len(); 2]
+    }
+
     fn bodies(&mut self) -> Bodies<'_> {
         Bodies { all: &mut self.board.bodies, pushers: PUSHERS }
     }
@@ -68,7 +88,12 @@ impl Game {
     }
 
     /// As [`Self::play`]; see [`Bodies::fly`] for `watch`.
-    pub fn play_watched(&mut self, map: &Map, moves: [Moves; 2], watch: impl FnMut(f64, Contact, &[Body])) {
+    pub fn play_watched(
+        &mut self,
+        map: &Map,
+        moves: [Moves; 2],
+        watch: impl FnMut(f64, Option<Contact>, &[Body]),
+    ) {
         for (pusher, &acceleration) in self.board.bodies.iter_mut().zip(moves.as_flattened()) {
             pusher.steer(acceleration);
         }
@@ -93,6 +118,7 @@ impl Game {
             self.region_pressure[region].bear(
                 &mut board.region_owners[region],
                 leader(markers),
+                1,
                 REGION_PATIENCE,
             );
         }
@@ -100,6 +126,7 @@ impl Game {
             self.marker_pressure[marker].bear(
                 &mut board.marker_owners[marker],
                 leader(ground.map(u8::from)),
+                1,
                 MARKER_PATIENCE,
             );
         }
@@ -122,8 +149,12 @@ impl Game {
 }
 
 /// The colour that counts strictly more than each of the others.
-fn leader(counts: [u8; 3]) -> Option<Owner> {
-    Owner::ALL
-        .into_iter()
-        .find(|&owner| counts.iter().filter(|&&count| count >= counts[owner as usize]).count() == 1)
+pub fn leader([red, blue, grey]: [u8; 3]) -> Option<Owner> {
+    if red > blue.max(grey) {
+        Some(Owner::Red)
+    } else if blue > red.max(grey) {
+        Some(Owner::Blue)
+    } else {
+        (grey > red.max(blue)).then_some(Owner::Grey)
+    }
 }

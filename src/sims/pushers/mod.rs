@@ -2,70 +2,127 @@
 
 pub mod board;
 pub mod bots;
+mod contest;
 pub mod game;
 pub mod map;
+mod outsider;
 pub mod physics;
 mod picture;
+mod pipes;
+pub mod protocol;
+mod record;
+mod trace;
 pub mod words;
 
 use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use super::{Kind, Param, Params, Simulation, Stage, Start, Stat, State, scenes};
-use crate::geometry::Rect;
+pub use contest::{Match, Player};
+pub use pipes::Fault;
+pub use record::Record;
+
+use super::{Format, Grip, Kind, Paint, Param, Params, Simulation, Start, Stat, State, Tool, scenes};
+use crate::Setup;
+use crate::geometry::{Rect, Shape};
 use crate::render::{Canvas, Colour};
-use board::{Board, MARKERS, Owner, PUSHERS, PUSHERS_PER_SIDE, half_turn, mirrored_moves};
+use board::{MARKERS, Owner, PUSHERS, PUSHERS_PER_SIDE, half_turn};
 use bots::{Bot, Intent};
-use game::{Game, TURNS};
+use game::TURNS;
 use map::Map;
 use picture::{colour_of, side_of};
 
-const RED: Param = Param::choice("red", Bot::NAMES, "The bot that plays red.").at(Stage::Start);
-const BLUE: Param = Param::choice("blue", Bot::NAMES, "The bot that plays blue.").at(Stage::Start);
+const RED: Param =
+    Param::program("red", Bot::NAMES_WITH_HUMAN, "The bot that plays red; with human, you drag the markers.");
+const BLUE: Param = Param::program("blue", Bot::NAMES, "The bot that plays blue.");
 const MAP: Param = Param::file("map", "A map in the contest's format. With none, the seed makes one.");
 
-/// The state's arrays: the map as text, and the game with the bots' memory as JSON.
-const MAP_TEXT: &str = "map";
-const GAME_JSON: &str = "game";
+/// The state's one array: the JSON of a [`Saved`].
+const MATCH: &str = "match";
 
 pub static KIND: Kind = Kind {
     name: "pushers",
     title: "Pushers",
     params: &[RED, BLUE, MAP],
-    formats: &[],
+    formats: &[Format {
+        extension: "trace",
+        read: None,
+        write: |state, _, out| load(state)?.0.write_trace(out),
+    }],
+    takes_pictures: false,
     shortcuts: &[],
     shaders: &[],
-    scenes: scenes!["pushers"],
+    scenes: scenes!["pushers", "pushers/planner", "pushers/play"],
     steps_per_second: 10.0,
     create: |start| Ok(Box::new(Pushers::new(start)?)),
 };
 
+/// The game so far, and the bots' memory. With no bots, it can be watched and not played on.
+type Saved = (Record, Option<[Bot; 2]>);
+
+fn save(record: &Record, bots: Option<[&Bot; 2]>) -> Result<State> {
+    Ok(State::default().with(MATCH, serde_json::to_vec(&(record, bots))?))
+}
+
+fn load(state: &State) -> Result<Saved> {
+    let (record, bots): Saved =
+        serde_json::from_slice(state.get(MATCH)?).context("the saved match is damaged")?;
+    record.check()?;
+    ensure!(bots.iter().flatten().all(|bot| bot.fits(&record.map)), "the bots' memory does not fit the map");
+    Ok((record, bots))
+}
+
+/// A trace, as a run that replays it.
+pub fn open_trace(path: &Path) -> Result<Setup> {
+    let state = save(&Record::read_trace(path)?, None)?;
+    let mut setup = Setup::new(&KIND).with_seed(0).resuming(state, 0, 0);
+    setup.description = "A recorded game.\nDrag the timeline to go to any turn.".into();
+    setup.plot = vec!["red_area".into(), "blue_area".into()];
+    Ok(setup)
+}
+
 struct Pushers {
-    map: Map,
-    game: Game,
-    bots: [Bot; 2],
-    /// The board a turn ago, for drawing in between.
-    previous: Board,
+    game: Match,
+    /// The turn that is showing. Only in a recording can it be before the latest.
+    turn: u64,
+    /// Whether the record is all that there is, with no one to play on.
+    is_replay: bool,
 }
 
 impl Pushers {
     fn new(start: &Start) -> Result<Self> {
-        let path = start.params.text(&MAP);
-        let map = match start.state {
-            Some(state) => std::str::from_utf8(state.get(MAP_TEXT)?)?.parse()?,
-            None if path.is_empty() => Map::generate(start.seed),
-            None => Map::read(Path::new(&path))?,
+        if let Some((record, bots)) = start.state.map(load).transpose()? {
+            let (is_replay, turns) = (bots.is_none(), record.moves.len() as u64);
+            ensure!(
+                start.step == turns || is_replay && start.step < turns,
+                "the saved match has no turn {}",
+                start.step
+            );
+            let players = bots.unwrap_or([Bot::Idle, Bot::Idle]).map(Player::BuiltIn);
+            return Ok(Self { game: Match { record, players }, turn: start.step, is_replay });
+        }
+        let map = match start.params.file_text(&MAP) {
+            Some(text) => {
+                text.parse().with_context(|| format!("cannot read the map {}", start.params.text(&MAP)))?
+            }
+            None => Map::generate(start.seed),
         };
-        let (game, bots) = match start.state {
-            Some(state) => serde_json::from_slice(state.get(GAME_JSON)?)?,
-            None => (
-                Game::new(&map),
-                [Bot::named(&start.params.text(&RED))?, Bot::named(&start.params.text(&BLUE))?],
-            ),
-        };
-        Ok(Self { previous: game.board.clone(), map, game, bots })
+        Ok(Self {
+            game: Match::new(map, [&start.params.text(&RED), &start.params.text(&BLUE)], true)?,
+            turn: 0,
+            is_replay: false,
+        })
+    }
+
+    fn turns_played(&self) -> u64 {
+        self.game.record.moves.len() as u64
+    }
+
+    /// Both bots, unless one is outside or this is a replay.
+    fn bots(&self) -> Option<[&Bot; 2]> {
+        Some([self.game.players[0].bot()?, self.game.players[1].bot()?]).filter(|_| !self.is_replay)
     }
 
     /// By pusher, in field coordinates.
@@ -76,8 +133,10 @@ impl Pushers {
             virtual_point: half_turn(intent.virtual_point),
             ..intent
         };
-        let (red, blue) =
-            (self.bots[0].intents(&self.game.board), self.bots[1].intents(&self.game.board.mirrored()));
+        let [red, blue] = Owner::SIDES.map(|side| {
+            let bot = self.game.players[side as usize].bot().filter(|_| self.turn == self.turns_played());
+            bot.map(|bot| bot.intents(&self.game.record.latest().board.as_seen_by(side))).unwrap_or_default()
+        });
         std::array::from_fn(|pusher| {
             red.get(pusher).copied().unwrap_or_else(|| blue[PUSHERS - 1 - pusher].map(mirrored))
         })
@@ -86,12 +145,10 @@ impl Pushers {
 
 impl Simulation for Pushers {
     fn step(&mut self, steps: Range<u64>) -> Result<()> {
-        for _ in steps {
-            self.previous.clone_from(&self.game.board);
-            let red = self.bots[0].play(&self.map, &self.previous);
-            let blue = self.bots[1].play(&self.map, &self.previous.mirrored());
-            self.game.play(&self.map, [red, mirrored_moves(blue)]);
+        while self.turns_played() < steps.end {
+            self.game.play_turn()?;
         }
+        self.turn = steps.end;
         Ok(())
     }
 
@@ -100,17 +157,16 @@ impl Simulation for Pushers {
     }
 
     fn stats(&self) -> Result<Vec<Stat>> {
-        let board = &self.game.board;
+        let (map, board) = (&self.game.record.map, &self.game.record.at(self.turn).board);
         let stat = |side: Owner, what, count| {
             Stat::count(&format!("{}_{what}", side.name()), count).coloured(colour_of(side))
         };
-        let areas = Owner::SIDES.map(|side| stat(side, "area", board.area(&self.map, side).into()));
+        let areas = Owner::SIDES.map(|side| stat(side, "area", board.area(map, side).into()));
         Ok([areas, Owner::SIDES.map(|side| stat(side, "markers", board.marker_count(side) as u64))].concat())
     }
 
     fn state(&self) -> Result<State> {
-        let game = serde_json::to_vec(&(&self.game, &self.bots))?;
-        Ok(State::default().with(MAP_TEXT, self.map.to_string().into_bytes()).with(GAME_JSON, game))
+        save(&self.game.record, self.bots())
     }
 
     fn bounds(&self) -> Rect {
@@ -118,30 +174,81 @@ impl Simulation for Pushers {
     }
 
     fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
-        picture::draw(canvas, &self.map, &self.game, &self.previous, &self.intents());
+        let record = &self.game.record;
+        picture::draw(
+            canvas,
+            &record.map,
+            record.at(self.turn),
+            &record.at(self.turn.saturating_sub(1)).board,
+            &self.intents(),
+        );
         Ok(())
     }
 
     fn workload(&self) -> u64 {
-        self.game.board.bodies.len() as u64
+        (PUSHERS + MARKERS) as u64
     }
 
     fn last_step(&self) -> Option<u64> {
-        Some(TURNS.into())
+        Some(if self.is_replay { self.turns_played() } else { TURNS.into() })
+    }
+
+    fn is_ready(&mut self) -> bool {
+        self.turn < self.turns_played() || self.game.is_over() || self.game.is_ready(Duration::ZERO)
+    }
+
+    fn recorded_until(&self) -> Option<u64> {
+        self.bots().is_none().then(|| self.turns_played())
+    }
+
+    fn seek(&mut self, step: u64) {
+        self.turn = step;
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        let tool = Tool::new(
+            "shove",
+            colour_of(Owner::Red),
+            "Drag a marker to where you want it, and a pusher takes it there.",
+        );
+        Vec::from_iter(
+            matches!(self.game.players[0].bot(), Some(Bot::Human(_)))
+                .then_some(Tool { grip: Grip::Arrow, ..tool }),
+        )
+    }
+
+    fn paint(&mut self, paint: &Paint, _key: u64) -> Result<()> {
+        ensure!(
+            self.turn == self.turns_played(),
+            "this turn has been played; go to the end of the timeline to give orders"
+        );
+        if let (Player::BuiltIn(Bot::Human(helper)), Shape::Stroke { from, to, .. }) =
+            (&mut self.game.players[0], &paint.shape)
+        {
+            helper.order(&self.game.record.latest().board, *from, *to);
+        }
+        Ok(())
     }
 
     fn notes(&self) -> Vec<(Colour, String)> {
-        let note = |(pusher, intent): (usize, Option<Intent>)| {
-            let doing = intent.map_or("idle".into(), |Intent { command, target, .. }| {
-                format!("{command} ({:.0}, {:.0})", target.x, target.y)
-            });
-            (colour_of(side_of(pusher)), format!("{}: {doing}", pusher % PUSHERS_PER_SIDE + 1))
-        };
-        let key = (
-            colour_of(Owner::Grey),
-            "A ring is a target, a cross the virtual point that a pusher aims at. Arrows point downhill."
-                .into(),
-        );
-        self.intents().into_iter().enumerate().map(note).chain([key]).collect()
+        let mut notes = Vec::new();
+        for (pusher, intent) in self.intents().into_iter().enumerate() {
+            let (side, number) = (side_of(pusher), pusher % PUSHERS_PER_SIDE + 1);
+            let note = match (&self.game.players[side as usize], intent) {
+                (_, Some(Intent { command, target, .. })) => {
+                    format!("{number}: {command} ({:.0}, {:.0})", target.x, target.y)
+                }
+                (Player::BuiltIn(_), None) if !self.is_replay => format!("{number}: idle"),
+                (player @ Player::Outside(_), None) if number == 1 => {
+                    let fault = player.fault().map(|fault| format!("; it {fault}")).unwrap_or_default();
+                    format!("outside bot: {} turns missed{fault}", player.missed_turns())
+                }
+                _ => continue,
+            };
+            notes.push((colour_of(side), note));
+        }
+        let key = "A colour spreads over what it is about to take. A ring is a target, and a cross the virtual point that a pusher aims at. Arrows point downhill.";
+        notes.push((colour_of(Owner::Grey), key.into()));
+        notes
     }
 }

@@ -58,17 +58,19 @@ impl Bodies<'_> {
         if body < self.pushers { 1.0 } else { 3.0 }
     }
 
-    /// Moves everything for one unit of time. `watch` sees each contact and its time just before it is resolved.
-    pub fn fly(&mut self, mut watch: impl FnMut(f64, Contact, &[Body])) {
+    /// Moves everything for one unit of time. `watch` sees each contact and its time just before it is resolved,
+    /// and then the end of the flight.
+    pub fn fly(&mut self, mut watch: impl FnMut(f64, Option<Contact>, &[Body])) {
         let mut time_left = 1.0;
         for _ in 0..MAX_COLLISIONS {
             let Some((time, contact)) = self.first_contact(time_left) else { break };
             self.drift(time);
             time_left -= time;
-            watch(1.0 - time_left, contact, self.all);
+            watch(1.0 - time_left, Some(contact), self.all);
             self.rebound(contact);
         }
         self.drift(time_left);
+        watch(1.0, None, self.all);
     }
 
     pub fn feel_the_ground(&mut self, map: &Map) {
@@ -134,7 +136,7 @@ impl Bodies<'_> {
 }
 
 /// A marker's velocity after a turn's friction.
-pub fn slowed(velocity: DVec2) -> DVec2 {
+fn slowed(velocity: DVec2) -> DVec2 {
     let speed = velocity.length();
     if speed > FRICTION { velocity * ((speed - FRICTION) / speed) } else { DVec2::ZERO }
 }

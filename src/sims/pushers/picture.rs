@@ -4,7 +4,7 @@ use glam::{DVec2, dvec2};
 
 use super::board::{Board, Owner, PUSHERS, PUSHERS_PER_SIDE};
 use super::bots::Intent;
-use super::game::{Game, TURNS};
+use super::game::{Game, MARKER_PATIENCE, Pressure, REGION_PATIENCE, TURNS};
 use super::map::{FIELD_SIDE, Map};
 use super::physics::{MARKER_RADIUS, PUSHER_RADIUS};
 use crate::geometry::Rect;
@@ -40,7 +40,7 @@ pub fn draw(
     let board = &game.board;
     let blend = canvas.blend;
     let place = |body: usize| previous.bodies[body].position.lerp(board.bodies[body].position, blend);
-    ground(canvas, map, board);
+    ground(canvas, map, game);
     for (pusher, intent) in intents.iter().enumerate() {
         if let Some(intent) = intent {
             plan(canvas, intent, place(pusher), place(PUSHERS + intent.marker), side_of(pusher));
@@ -50,6 +50,13 @@ pub fn draw(
     for (marker, &owner) in board.marker_owners.iter().enumerate() {
         canvas.disc(place(PUSHERS + marker), MARKER_RADIUS, INK);
         canvas.disc(place(PUSHERS + marker), MARKER_RADIUS - rim, colour_of(owner));
+        if let Pressure { by: Some(by), turns } = game.marker_pressure[marker] {
+            canvas.disc(
+                place(PUSHERS + marker),
+                (MARKER_RADIUS - rim) * f64::from(turns) / f64::from(MARKER_PATIENCE),
+                colour_of(by),
+            );
+        }
     }
     for pusher in 0..PUSHERS {
         canvas.disc(place(pusher), PUSHER_RADIUS, Colour::WHITE);
@@ -65,11 +72,19 @@ pub fn draw(
     score(canvas, map, game);
 }
 
-fn ground(canvas: &mut Canvas, map: &Map, board: &Board) {
-    for (region, &owner) in map.regions.iter().zip(&board.region_owners) {
+fn ground(canvas: &mut Canvas, map: &Map, game: &Game) {
+    for ((region, &owner), pressure) in
+        map.regions.iter().zip(&game.board.region_owners).zip(&game.region_pressure)
+    {
         let light = region.pull.dot(TOWARD_LIGHT);
         let (toward, share) = if light > 0.0 { (Colour::WHITE, 0.45 * light) } else { (INK, -1.1 * light) };
         canvas.convex_polygon(&region.corners, ground_colour(owner).mix(toward, share));
+        if let Some(by) = pressure.by {
+            let grown = f64::from(pressure.turns) / f64::from(REGION_PATIENCE);
+            let patch: Vec<_> =
+                region.corners.iter().map(|corner| region.centre().lerp(*corner, grown)).collect();
+            canvas.convex_polygon(&patch, ground_colour(by).mix(toward, share).with_alpha(0.8));
+        }
     }
     let width = canvas.view.points(1.0);
     for region in &map.regions {

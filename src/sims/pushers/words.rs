@@ -1,19 +1,25 @@
-//! The contest's files are words between any white space. This reads them, and knows their lines.
+//! The contest's files and pipes carry words between any white space. This reads them, and knows their lines.
 
-use std::iter::Peekable;
-use std::str::{FromStr, Lines, SplitWhitespace};
+use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
 pub struct Words<'a> {
-    lines: Peekable<Lines<'a>>,
-    rest_of_line: SplitWhitespace<'a>,
+    lines: Box<dyn Iterator<Item = String> + 'a>,
+    /// The latest line, and how much of it has been read.
+    text: String,
+    offset: usize,
     line: usize,
 }
 
 impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { lines: text.lines().peekable(), rest_of_line: "".split_whitespace(), line: 0 }
+        Self::from_lines(text.lines().map(String::from))
+    }
+
+    /// Takes a line only when a word is wanted from it, so it can follow a pipe.
+    pub fn from_lines(lines: impl Iterator<Item = String> + 'a) -> Self {
+        Self { lines: Box::new(lines), text: String::new(), offset: 0, line: 0 }
     }
 
     /// The line of the latest word, from 1.
@@ -21,36 +27,49 @@ impl<'a> Words<'a> {
         self.line
     }
 
-    /// Passes over the lines before the first that starts with a digit.
-    pub fn skip_title(&mut self) {
-        while self
-            .lines
-            .next_if(|line| !line.trim_start().starts_with(|first: char| first.is_ascii_digit()))
-            .is_some()
-        {
-            self.line += 1;
+    /// Passes over whole lines until one whose first word `suits`.
+    pub fn skip_lines_until(&mut self, suits: impl Fn(&str) -> bool) {
+        while self.next_line().is_some() && !self.text.split_whitespace().next().is_some_and(&suits) {
+            self.offset = self.text.len();
         }
+    }
+
+    fn next_line(&mut self) -> Option<()> {
+        (self.text, self.offset) = (self.lines.next()?, 0);
+        self.line += 1;
+        Some(())
+    }
+
+    pub fn word(&mut self) -> Option<&str> {
+        while self.text[self.offset..].trim_start().is_empty() {
+            self.next_line()?;
+        }
+        let rest = self.text[self.offset..].trim_start();
+        let word = rest.split_whitespace().next()?;
+        self.offset = self.text.len() - rest.len() + word.len();
+        Some(word)
     }
 
     /// The next word, as a value that `what` describes.
     pub fn parse<T: FromStr>(&mut self, what: &str) -> Result<T> {
-        let word = self
-            .next()
-            .with_context(|| format!("line {}: the text ends where {what} should be", self.line))?;
-        word.parse().ok().with_context(|| format!("line {}: expected {what}, and found `{word}`", self.line))
+        self.parse_with(what, |word| word.parse().ok())
     }
-}
 
-impl<'a> Iterator for Words<'a> {
-    type Item = &'a str;
+    /// A finite number, with a point or, as the contest's engine writes it in some locales, a comma.
+    pub fn real(&mut self, what: &str) -> Result<f64> {
+        self.parse_with(what, |word| {
+            word.parse()
+                .or_else(|_| word.replace(',', ".").parse())
+                .ok()
+                .filter(|real: &f64| real.abs() <= 1e6)
+        })
+    }
 
-    fn next(&mut self) -> Option<&'a str> {
-        loop {
-            if let Some(word) = self.rest_of_line.next() {
-                return Some(word);
-            }
-            self.rest_of_line = self.lines.next()?.split_whitespace();
-            self.line += 1;
-        }
+    pub fn parse_with<T>(&mut self, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
+        let parsed =
+            self.word().map(|word| parse(word).ok_or_else(|| word.chars().take(40).collect::<String>()));
+        let parsed =
+            parsed.with_context(|| format!("line {}: the text ends where {what} should be", self.line))?;
+        parsed.map_err(|word| anyhow::anyhow!("line {}: expected {what}, and found `{word}`", self.line))
     }
 }

@@ -1,50 +1,12 @@
 //! The rules against the contest's own maps and traces.
 
-use std::io::Read;
-
-use glam::dvec2;
-use simdeck::sims::pushers::board::{Board, Moves, Owner, PUSHERS};
+use simdeck::Setup;
+use simdeck::sims::pushers::Record;
+use simdeck::sims::pushers::board::Board;
 use simdeck::sims::pushers::game::Game;
 use simdeck::sims::pushers::map::Map;
-use simdeck::sims::pushers::words::Words;
 
-use crate::support::contest_files;
-
-struct Turn {
-    board: Board,
-    areas: [u32; 2],
-    moves: [Moves; 2],
-}
-
-fn read_trace(text: &str) -> (Map, Vec<Turn>) {
-    let mut words = Words::new(text);
-    words.find(|word| *word == "begin").and(words.next()).unwrap();
-    let map = Map::from_words(&mut words).unwrap();
-    let mut turns = Vec::new();
-    while words.any(|word| word == "snapshot") {
-        let mut number = || words.parse::<f64>("a number").unwrap();
-        let mut board = Board::new(&map);
-        let [_, red, blue, _] = [(); 4].map(|()| number() as u32);
-        board.region_owners.fill_with(|| Owner::ALL[number() as usize]);
-        for (index, body) in board.bodies.iter_mut().enumerate() {
-            if index == 0 || index == PUSHERS {
-                number();
-            }
-            (body.position, body.velocity) = (dvec2(number(), number()), dvec2(number(), number()));
-            if index >= PUSHERS {
-                board.marker_owners[index - PUSHERS] = Owner::ALL[number() as usize];
-            }
-        }
-        words.find(|word| *word == "moveReport").and(words.next()).unwrap();
-        let mut number = || words.parse::<f64>("a number").unwrap();
-        turns.push(Turn {
-            board,
-            areas: [red, blue],
-            moves: [(); 2].map(|()| [(); 3].map(|()| dvec2(number(), number()))),
-        });
-    }
-    (map, turns)
-}
+use crate::support::*;
 
 #[test]
 #[ignore = "needs the contest's data"]
@@ -60,10 +22,8 @@ fn the_contests_maps_load() {
 #[ignore = "needs the contest's data"]
 fn the_contests_traces_agree_turn_by_turn() {
     for path in contest_files("traces") {
-        let mut text = String::new();
-        flate2::read::GzDecoder::new(std::fs::File::open(&path).unwrap()).read_to_string(&mut text).unwrap();
-        let (map, turns) = read_trace(&text);
-        assert_eq!(turns.len(), 900);
+        let Record { map, games, moves } = Record::read_trace(&path).unwrap();
+        assert_eq!(moves.len(), 900);
         let agree = |a: &Board, b: &Board| {
             let mut pairs = a.bodies.iter().zip(&b.bodies);
             pairs.all(|(a, b)| {
@@ -71,19 +31,44 @@ fn the_contests_traces_agree_turn_by_turn() {
             })
         };
         let mut judged = Game::new(&map);
-        assert!(agree(&judged.board, &turns[0].board));
+        assert!(agree(&judged.board, &games[0].board));
         let mut agreeing = 0;
-        for (turn, next) in turns.iter().zip(&turns[1..]) {
-            let mut played = Game { board: turn.board.clone(), ..judged.clone() };
-            played.play(&map, turn.moves);
-            agreeing += usize::from(agree(&played.board, &next.board));
+        for (pair, moves) in games[..900].windows(2).zip(moves) {
+            let mut played = pair[0].clone();
+            played.play(&map, moves);
+            agreeing += usize::from(agree(&played.board, &pair[1].board));
 
-            judged.board.bodies = next.board.bodies;
+            judged.board.bodies = pair[1].board.bodies;
             judged.end_turn(&map);
-            assert_eq!(judged.board, next.board, "{path:?}, turn {}", judged.turn);
-            assert_eq!(Owner::SIDES.map(|side| judged.board.area(&map, side)), next.areas);
+            assert_eq!(judged.board, pair[1].board, "{path:?}, turn {}", judged.turn);
         }
         println!("{path:?}: {agreeing} of 899 turns agree");
         assert!(agreeing >= if path.to_string_lossy().contains("exact") { 899 } else { 881 });
+    }
+}
+
+#[test]
+#[ignore = "needs the contest's data"]
+fn the_contests_traces_replay_and_are_written_back_as_the_engine_wrote_them() {
+    for path in contest_files("traces") {
+        assert_eq!(after(1000, &Setup::open(&path).unwrap()).step(), 900);
+        let original =
+            std::io::read_to_string(flate2::read::GzDecoder::new(std::fs::File::open(&path).unwrap()))
+                .unwrap();
+        let mut written = Vec::new();
+        Record::read_trace(&path).unwrap().write_trace(&mut written).unwrap();
+        // Each snapshot with its scores, and each change of pressure or colour, but for the last turn's.
+        let judgements = |text: &str| -> Vec<String> {
+            let lines: Vec<_> = text.lines().take_while(|line| !line.starts_with("snapshot 899")).collect();
+            let is_judgement = |pair: &&[&str]| {
+                pair[0].starts_with("snapshot")
+                    || pair[1].starts_with("region")
+                    || pair[1].starts_with("marker")
+            };
+            lines.windows(2).filter(is_judgement).map(|pair| pair[1].into()).collect()
+        };
+        let (ours, theirs) = (judgements(std::str::from_utf8(&written).unwrap()), judgements(&original));
+        assert_eq!(ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs), None, "{path:?}");
+        assert_eq!(ours.len(), theirs.len());
     }
 }

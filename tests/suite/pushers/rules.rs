@@ -30,7 +30,7 @@ fn a_head_on_strike_gives_a_marker_half_the_speed_and_friction_takes_its_share()
     let mut bodies =
         [(43.0, 4.0), (48.0, 0.0)].map(|(x, vx)| Body { position: dvec2(x, 50.0), velocity: dvec2(vx, 0.0) });
     let mut in_play = Bodies { all: &mut bodies, pushers: 1 };
-    in_play.fly(|time, _, _| assert_eq!(time, 0.5));
+    in_play.fly(|time, contact, _| assert_eq!(time, if contact.is_some() { 0.5 } else { 1.0 }));
     in_play.feel_the_ground(&flat_game().0);
     assert_eq!(bodies.map(|body| (body.position.x, body.velocity.x)), [(44.0, -2.0), (49.0, 1.65)]);
 }

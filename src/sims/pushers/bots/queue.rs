@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
-use super::Intent;
-use super::pushing::{push, virtual_point};
+use super::Errand;
+use super::pushing::push;
 use crate::sims::pushers::board::{Board, MARKERS, Moves, Owner, PUSHERS_PER_SIDE};
 use crate::sims::pushers::map::{HOME_SIDE, Map};
 use crate::sims::pushers::physics::{FRICTION, MARKER_RADIUS};
@@ -29,17 +29,16 @@ enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Task {
     command: Command,
-    marker: usize,
-    target: DVec2,
-    turns: u32,
+    errand: Errand,
 }
 
 impl Task {
     fn is_done(&self, board: &Board) -> bool {
-        let (marker, is_red) = (board.markers()[self.marker], board.marker_owners[self.marker] == Owner::Red);
+        let Errand { marker, target, turns } = self.errand;
+        let (marker, is_red) = (board.markers()[marker], board.marker_owners[marker] == Owner::Red);
         let has_arrived =
-            marker.position.distance(self.target) < MARKER_RADIUS && marker.velocity.length() < FRICTION;
-        self.turns >= COMMAND_TURNS
+            marker.position.distance(target) < MARKER_RADIUS && marker.velocity.length() < FRICTION;
+        turns >= COMMAND_TURNS
             || match self.command {
                 Command::BringHome => is_red || is_home(marker.position),
                 Command::PutCommonVertex => !is_red || has_arrived,
@@ -68,8 +67,8 @@ impl Queue {
                     .and_then(|command| self.prepare(command, pusher.position, map, board));
             }
             let Some(task) = &mut self.tasks[index] else { return -pusher.velocity };
-            task.turns += 1;
-            push(pusher, board.markers()[task.marker], task.target)
+            task.errand.turns += 1;
+            push(pusher, board.markers()[task.errand.marker], task.errand.target)
         })
     }
 
@@ -79,9 +78,11 @@ impl Queue {
         let is_red = |marker: usize| board.marker_owners[marker] == Owner::Red;
         let taken = || self.tasks.iter().flatten();
         let nearest = |suits: &dyn Fn(usize) -> bool| {
-            (0..MARKERS).filter(|&marker| suits(marker) && taken().all(|task| task.marker != marker)).min_by(
-                |&a, &b| place(a).distance_squared(pusher).total_cmp(&place(b).distance_squared(pusher)),
-            )
+            (0..MARKERS)
+                .filter(|&marker| suits(marker) && taken().all(|task| task.errand.marker != marker))
+                .min_by(|&a, &b| {
+                    place(a).distance_squared(pusher).total_cmp(&place(b).distance_squared(pusher))
+                })
         };
         let (marker, target) = match command {
             Command::BringHome => {
@@ -91,7 +92,7 @@ impl Queue {
                 let vertices = vertices_by_regions(map);
                 let holds = |vertex: DVec2, marker: usize| place(marker).distance(vertex) < MARKER_RADIUS;
                 let &(shared_by, target) = vertices.iter().find(|&&(_, vertex)| {
-                    taken().all(|task| task.target != vertex)
+                    taken().all(|task| task.errand.target != vertex)
                         && !(0..MARKERS).any(|marker| is_red(marker) && holds(vertex, marker))
                 })?;
                 // A marker on a vertex that is just as good is already where it should be.
@@ -101,20 +102,12 @@ impl Queue {
                 (nearest(&|marker| is_red(marker) && !is_placed(marker))?, target)
             }
         };
-        Some(Task { command, marker, target, turns: 0 })
+        Some(Task { command, errand: Errand { marker, target, turns: 0 } })
     }
 
-    pub fn intents(&self, board: &Board) -> [Option<Intent>; PUSHERS_PER_SIDE] {
-        std::array::from_fn(|index| {
-            let Task { command, marker, target, .. } = self.tasks[index]?;
-            let command = match command {
-                Command::BringHome => "bring home",
-                Command::PutCommonVertex => "put on vertex",
-            };
-            let virtual_point =
-                virtual_point(board.pushers()[index].position, board.markers()[marker].position, target);
-            Some(Intent { command, marker, target, virtual_point })
-        })
+    pub fn errands(&self) -> [Option<(&'static str, Errand)>; PUSHERS_PER_SIDE] {
+        let name = |command| if command == Command::BringHome { "bring home" } else { "put on vertex" };
+        self.tasks.map(|task| task.map(|task| (name(task.command), task.errand)))
     }
 }
 

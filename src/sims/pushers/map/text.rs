@@ -53,9 +53,9 @@ impl std::str::FromStr for Map {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut words = Words::new(text);
-        words.skip_title();
+        words.skip_lines_until(|word| word.chars().all(|letter| letter.is_ascii_digit()));
         let map = Self::from_words(&mut words)?;
-        match words.next() {
+        match words.word().map(String::from) {
             Some(word) => Err(anyhow!(
                 "line {}: `{word}` follows the last region; is their count too low?",
                 words.line()

@@ -1,0 +1,98 @@
+//! The plots under the picture: any stats over time, and a histogram where there is one.
+
+use egui::{Button, ComboBox, RichText, Ui};
+use egui_plot::{Bar, BarChart, HLine, Line, LineStyle, Plot, VLine};
+
+use super::theme::{ACCENT, MUTED, TEXT, color32};
+use super::widgets::in_words;
+use crate::app::deck::Deck;
+use crate::app::documents::Purpose;
+use crate::app::request::Request;
+use crate::app::tab::Tab;
+use crate::sims::{Histogram, Stat};
+
+pub fn show(deck: &mut Deck, ui: &mut Ui) {
+    let stats = deck.tab.stats().map(<[_]>::to_vec);
+    let stats = deck.report(stats).unwrap_or_default();
+    let Some(histogram) = deck.tab.run().sim().histogram() else { return over_time(deck, ui, &stats) };
+    ui.columns_const(|[left, right]| {
+        over_time(deck, left, &stats);
+        bars(right, &histogram);
+    });
+}
+
+fn colour(stat: &Stat, index: usize) -> egui::Color32 {
+    let is_visible = |colour: &crate::render::Colour| colour.rgb().max_element() > 0.2;
+    color32(
+        stat.colour.filter(is_visible).unwrap_or_else(|| colorous::SET2[index % colorous::SET2.len()].into()),
+    )
+}
+
+fn over_time(deck: &mut Deck, ui: &mut Ui, stats: &[Stat]) {
+    let tab = &mut deck.tab;
+    ui.horizontal_wrapped(|ui| {
+        chooser(ui, tab, stats);
+        if ui.add(Button::new("CSV…")).on_hover_text("Export all the stats over time").clicked() {
+            deck.requests.push(Request::Ask(Purpose::Plot));
+        }
+        for (index, stat) in stats.iter().enumerate().filter(|(_, stat)| tab.plotted.contains(&stat.name)) {
+            ui.label(RichText::new(in_words(&stat.name)).small().color(colour(stat, index)));
+            stat.expected.inspect(|(law, _)| drop(ui.label(RichText::new(format!("dashed: {law}")).small())));
+        }
+    });
+    let series = tab.history.series();
+    let shown =
+        fixed("stats").include_x(series.rows.first().map_or(0.0, |row| row.0 as f64)).show(ui, |plot| {
+            for (index, stat) in stats.iter().enumerate().filter(|(_, stat)| tab.plotted.contains(&stat.name))
+            {
+                let points = series
+                    .rows
+                    .iter()
+                    .filter_map(|(step, values)| Some([*step as f64, values.get(index)?.number()?]));
+                plot.line(
+                    Line::new(&stat.name, points.collect::<Vec<_>>()).color(colour(stat, index)).width(1.5),
+                );
+                stat.expected.inspect(|(law, value)| {
+                    plot.hline(HLine::new(*law, *value).color(TEXT).style(LineStyle::dashed_loose()))
+                });
+            }
+            if tab.history.step() < *tab.history.span().end() {
+                plot.vline(VLine::new("now", tab.history.step() as f64).color(MUTED));
+            }
+        });
+    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Stats by step"));
+}
+
+fn chooser(ui: &mut Ui, tab: &mut Tab, stats: &[Stat]) {
+    let menu = ComboBox::from_id_salt("plotted")
+        .selected_text("Stats by step")
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    let menu = menu.show_ui(ui, |ui| {
+        for stat in stats {
+            let mut is_plotted = tab.plotted.contains(&stat.name);
+            if ui.checkbox(&mut is_plotted, in_words(&stat.name)).changed() {
+                tab.plotted.retain(|name| *name != stat.name);
+                tab.plotted.extend(is_plotted.then(|| stat.name.clone()));
+            }
+        }
+    });
+    menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Plotted stats"));
+}
+
+fn bars(ui: &mut Ui, histogram: &Histogram) {
+    ui.horizontal(|ui| ui.label(histogram.title));
+    let bar = |(bin, &count): (usize, &u64)| {
+        Bar::new((bin as f64 + 0.5) * histogram.bin_width, count as f64).width(histogram.bin_width)
+    };
+    let chart =
+        BarChart::new(histogram.title, histogram.counts.iter().enumerate().map(bar).collect()).color(ACCENT);
+    let shown = fixed("histogram").show(ui, |plot| plot.bar_chart(chart));
+    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, histogram.title));
+}
+
+/// One that always fits its data.
+fn fixed(name: &str) -> Plot<'_> {
+    let plot =
+        Plot::new(name).allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
+    plot.allow_axis_zoom_drag(false).include_y(0.0).show_background(false).grid_spacing(24.0..=200.0)
+}

@@ -1,0 +1,76 @@
+//! Drawn work that was not saved when the window closed: kept, and offered at the next launch.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+
+use super::tab::Tab;
+use crate::LazyGpu;
+use crate::files::{has_extension, scene, snapshot};
+use crate::sims::Edit;
+
+pub struct Unsaved {
+    folder: Option<PathBuf>,
+    /// The newest first.
+    pub offered: Vec<PathBuf>,
+}
+
+impl Unsaved {
+    pub fn default_folder() -> Option<PathBuf> {
+        Some(dirs::data_local_dir()?.join("simdeck").join("unsaved"))
+    }
+
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        let entries = folder.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        let is_work = |path: &PathBuf| {
+            has_extension(path, scene::EXTENSION) || has_extension(path, snapshot::EXTENSION)
+        };
+        let mut offered: Vec<_> = entries.filter(is_work).collect();
+        offered.sort_by(|a, b| b.cmp(a));
+        Self { folder, offered }
+    }
+
+    /// The simulation that a kept file is of.
+    pub fn label(path: &Path) -> String {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        stem.split('-').nth(1).unwrap_or(&stem).into()
+    }
+
+    pub fn discard(&mut self) -> Result<()> {
+        self.offered.drain(..).try_for_each(|path| Ok(std::fs::remove_file(path)?))
+    }
+
+    /// The kept file that a tab was opened from, if it was.
+    fn source(&self, tab: &Tab) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(&tab.history.start().name)).filter(|path| path.is_file())
+    }
+
+    /// For when a tab's work has been saved somewhere else.
+    pub fn release(&self, tab: &Tab) -> Result<()> {
+        Ok(self.source(tab).map_or(Ok(()), std::fs::remove_file)?)
+    }
+
+    pub fn keep(&self, tab: &mut Tab, gpu: &LazyGpu) -> Result<()> {
+        let is_caught_up = tab.history.arrive().is_ok();
+        let has_drawing =
+            tab.is_touched && tab.history.events().any(|event| !matches!(event.edit, Edit::Set { .. }));
+        let Some(folder) = self.folder.as_ref().filter(|_| has_drawing) else { return Ok(()) };
+        let millis = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let stem = folder.join(format!("{millis}-{}", tab.run().kind().name));
+        let save = || {
+            std::fs::create_dir_all(folder)?;
+            // A device that has failed gives no state, but the strokes are still known.
+            if !is_caught_up || tab.run().export(&stem.with_extension(snapshot::EXTENSION)).is_err() {
+                scene::write(
+                    &stem.with_extension(scene::EXTENSION),
+                    tab.history.start(),
+                    tab.history.events(),
+                    gpu,
+                )?;
+            }
+            self.release(tab)
+        };
+        save().with_context(|| format!("the work drawn in {} could not be kept", tab.run().kind().name))
+    }
+}

@@ -1,0 +1,56 @@
+//! One `--vary`: a parameter and its values.
+
+use std::str::FromStr;
+
+use crate::Setup;
+use crate::cli::setup_args::key_and_value;
+use crate::error::Usage;
+use crate::sims::{Domain, Value};
+
+const MOST_VALUES: f64 = 1e6;
+
+#[derive(Clone, Debug)]
+pub struct Axis {
+    pub key: String,
+    pub values: Vec<Value>,
+    pub names_files: bool,
+}
+
+impl Axis {
+    /// With each value checked against the parameter, before any run is spent.
+    pub fn checked(&self, setup: &Setup) -> Result<Self, Usage> {
+        let (param, mut scratch) = (setup.params.find(&self.key)?, setup.clone());
+        let check = |value| scratch.set(param.name, value).map(|()| scratch.params.get(param));
+        let values = self.values.iter().map(check).collect::<Result<_, _>>()?;
+        Ok(Self { key: param.name.into(), values, names_files: matches!(param.domain, Domain::File) })
+    }
+}
+
+impl FromStr for Axis {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (key, items) = key_and_value(text)?;
+        let mut values = Vec::new();
+        for item in items.split(',') {
+            match item.split(':').map(|part| part.trim().parse()).collect::<Result<Vec<f64>, _>>().as_deref()
+            {
+                Ok(&[first, last, step]) => values.extend(range(first, last, step)?),
+                Ok(&[first, last]) => values.extend(range(first, last, 1.0)?),
+                _ => values.push(Value::Text(item.into())),
+            }
+        }
+        Ok(Self { key, values, names_files: false })
+    }
+}
+
+fn range(first: f64, last: f64, step: f64) -> Result<impl Iterator<Item = Value>, &'static str> {
+    let steps = (last - first) / step + 1e-9;
+    if !(0.0..MOST_VALUES).contains(&steps) {
+        return Err("a range's STEP must lead from FIRST to LAST, in fewer than a million values");
+    }
+    // Rounded, so that 0:1:0.1 holds 0.3 and not 0.30000000000000004.
+    let decimals = (9.0 - step.abs().log10().floor()).max(0.0) as usize;
+    Ok((0..=steps as u32)
+        .map(move |index| Value::Text(format!("{:.decimals$}", first + f64::from(index) * step))))
+}

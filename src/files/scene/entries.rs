@@ -1,0 +1,183 @@
+//! A scene's `[[shape]]` and `[[event]]` entries, and the edits that they stand for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::{DVec2, IVec2, UVec2, dvec2, uvec2};
+use image::{GrayImage, ImageBuffer, PixelWithColorType};
+use serde::{Deserialize, Serialize};
+
+use crate::files::pictures;
+use crate::geometry::{Rect, Shape};
+use crate::render::Colour;
+use crate::sims::{Clip, Edit, Event, Paint, Params, Stage, Value};
+
+/// Far beyond any grid, and small enough that no arithmetic on a shape overflows.
+const MAX_COORDINATE: f64 = 1e6;
+const MOST_CORNERS: usize = 1000;
+
+pub type Settings = BTreeMap<String, Value>;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Entry {
+    step: Option<u64>,
+    tool: Option<String>,
+    rect: Option<[f64; 4]>,
+    disc: Option<[f64; 3]>,
+    line: Option<[f64; 5]>,
+    polygon: Option<Vec<[f64; 2]>>,
+    velocity: Option<[f64; 2]>,
+    density: Option<f64>,
+    #[serde(alias = "color")]
+    colour: Option<Colour>,
+    strength: Option<f64>,
+    replace: Option<String>,
+    fill: Option<UVec2>,
+    sprinkle: Option<bool>,
+    /// Where to paste. The pasted ids, like a loaded image, are a PNG in base64.
+    paste: Option<IVec2>,
+    image: Option<String>,
+    set: Option<Settings>,
+}
+
+impl Entry {
+    pub fn new(step: Option<u64>, edit: &Edit) -> Self {
+        let mut entry = Self { step, ..Self::default() };
+        match edit.clone() {
+            Edit::Set { name, value } => entry.set = Some([(name, value)].into()),
+            Edit::Sprinkle { tool } => (entry.tool, entry.sprinkle) = (Some(tool), Some(true)),
+            Edit::Fill { tool, at } => (entry.tool, entry.fill) = (Some(tool), Some(at)),
+            Edit::Picture(picture) => entry.image = Some(embedded(&picture)),
+            Edit::Paste { clip, corner } => {
+                entry.paste = Some(corner);
+                entry.image = GrayImage::from_raw(clip.size.x, clip.size.y, clip.materials.clone())
+                    .as_ref()
+                    .map(embedded);
+            }
+            Edit::Paint(Paint { tool, shape, velocity, density, colour, strength, replace }) => {
+                let velocity = (velocity != DVec2::ZERO).then_some(velocity.into());
+                entry = Self { tool: Some(tool), velocity, density, colour, strength, replace, ..entry };
+                match shape {
+                    Shape::Rect(Rect { min, max }) => entry.rect = Some([min.x, min.y, max.x, max.y]),
+                    Shape::Stroke { from, to, radius } if from == to => {
+                        entry.disc = Some([to.x, to.y, radius])
+                    }
+                    Shape::Stroke { from, to, radius } => {
+                        entry.line = Some([from.x, from.y, to.x, to.y, radius])
+                    }
+                    Shape::Polygon(corners) => {
+                        entry.polygon = Some(corners.into_iter().map(Into::into).collect())
+                    }
+                }
+            }
+        }
+        entry
+    }
+
+    pub fn into_shape(self) -> Result<Paint> {
+        let is_event = self.step.is_some()
+            || self.set.is_some()
+            || self.fill.is_some()
+            || self.sprinkle.is_some()
+            || self.image.is_some();
+        ensure!(
+            !is_event && self.paste.is_none(),
+            "`step`, `set`, `fill`, `sprinkle`, `paste` and `image` belong in an [[event]]"
+        );
+        self.into_paint()
+    }
+
+    pub fn into_events(mut self, params: &Params) -> Result<Vec<Event>> {
+        let step = self.step.context("it needs a `step`")?;
+        let mut edits = Vec::new();
+        for (name, value) in self.set.take().unwrap_or_default() {
+            let param = params.find(&name)?;
+            ensure!(param.stage != Stage::Start, "`{name}` only shapes the start, so an event cannot set it");
+            edits.push(Edit::Set { name, value: param.accept(&value)? });
+        }
+        if let Some(image) = self.image.take() {
+            let image = pictures::decode(std::io::Cursor::new(BASE64_STANDARD.decode(image)?))
+                .context("its `image` is damaged")?;
+            edits.push(match self.paste {
+                Some(corner) => Edit::Paste {
+                    corner,
+                    clip: Arc::new(Clip {
+                        size: uvec2(image.width(), image.height()),
+                        materials: image.into_luma8().into_raw(),
+                    }),
+                },
+                None => Edit::Picture(Arc::new(image.into_rgba8())),
+            });
+        }
+        match (self.tool.as_deref().map(str::to_lowercase), self.fill) {
+            (Some(tool), Some(at)) => edits.push(Edit::Fill { tool, at }),
+            (Some(tool), None) if self.sprinkle == Some(true) => edits.push(Edit::Sprinkle { tool }),
+            (None, _) if !edits.is_empty() => {}
+            _ => edits.push(Edit::Paint(self.into_paint()?)),
+        }
+        Ok(edits.into_iter().map(|edit| Event { step, edit }).collect())
+    }
+
+    fn into_paint(self) -> Result<Paint> {
+        let tool = self.tool.context("it needs a `tool`")?.to_lowercase();
+        let lists = [
+            self.rect.as_slice().as_flattened(),
+            self.disc.as_slice().as_flattened(),
+            self.line.as_slice().as_flattened(),
+        ];
+        let more = [
+            self.polygon.as_deref().unwrap_or_default().as_flattened(),
+            self.velocity.as_slice().as_flattened(),
+            self.density.as_slice(),
+        ];
+        for number in lists.into_iter().chain(more).flatten() {
+            ensure!(number.abs() <= MAX_COORDINATE, "{number} is not a number within ±{MAX_COORDINATE}");
+        }
+        let stroke = |from, to, radius: f64| {
+            ensure!(radius > 0.0, "the radius must be above 0, not {radius}");
+            Ok(Shape::Stroke { from, to, radius })
+        };
+        let shape = match (self.rect, self.disc, self.line, self.polygon) {
+            (Some([x0, y0, x1, y1]), None, None, None) => {
+                Shape::Rect(Rect::around([dvec2(x0, y0), dvec2(x1, y1)]))
+            }
+            (None, Some([x, y, radius]), None, None) => stroke(dvec2(x, y), dvec2(x, y), radius)?,
+            (None, None, Some([x0, y0, x1, y1, radius]), None) => {
+                stroke(dvec2(x0, y0), dvec2(x1, y1), radius)?
+            }
+            (None, None, None, Some(corners)) => {
+                ensure!(
+                    (3..=MOST_CORNERS).contains(&corners.len()),
+                    "a polygon has from 3 to {MOST_CORNERS} corners"
+                );
+                Shape::Polygon(corners.into_iter().map(DVec2::from).collect())
+            }
+            _ => bail!("give exactly one of `rect`, `disc`, `line` and `polygon`"),
+        };
+        let Self { density, colour, strength, replace, .. } = self;
+        ensure!(density.is_none_or(|density| density >= 0.0), "`density` cannot be negative");
+        ensure!(
+            strength.is_none_or(|strength| (0.0..=1.0).contains(&strength)),
+            "`strength` must be from 0 to 1"
+        );
+        Ok(Paint {
+            tool,
+            shape,
+            velocity: self.velocity.unwrap_or_default().into(),
+            density,
+            colour,
+            strength,
+            replace,
+        })
+    }
+}
+
+fn embedded<P: PixelWithColorType<Subpixel = u8>>(picture: &ImageBuffer<P, Vec<u8>>) -> String {
+    let mut png = std::io::Cursor::new(Vec::new());
+    // Only a picture with no pixels can fail to encode into memory, and no edit holds one.
+    let _ = picture.write_to(&mut png, image::ImageFormat::Png);
+    BASE64_STANDARD.encode(png.into_inner())
+}

@@ -1,0 +1,51 @@
+//! A person's pushers: each order goes to the nearest one that is free.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::Errand;
+use super::lookahead::{best_push, resting_place};
+use crate::sims::pushers::board::{Board, MARKERS, Moves, PUSHERS_PER_SIDE};
+use crate::sims::pushers::map::{FIELD_SIDE, Map};
+use crate::sims::pushers::physics::MARKER_RADIUS;
+
+/// How far from a marker a drag may begin, since it may be on the move.
+const GRASP: f64 = 10.0;
+const NEAR_ENOUGH: f64 = 0.8;
+const GIVE_UP_AFTER: u32 = 100;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Helper {
+    pub errands: [Option<Errand>; PUSHERS_PER_SIDE],
+}
+
+impl Helper {
+    /// Has the marker nearest `from` taken to `to`. With no pusher free, the longest errand is dropped.
+    pub fn order(&mut self, board: &Board, from: DVec2, to: DVec2) {
+        let distance = |marker: usize| board.markers()[marker].position.distance(from);
+        let nearest = (0..MARKERS).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let Some(marker) = nearest.filter(|&marker| distance(marker) <= GRASP) else { return };
+        let unsuitability = |&pusher: &usize| match self.errands[pusher] {
+            Some(errand) if errand.marker == marker => 0,
+            None => 1 + board.pushers()[pusher].position.distance(from) as u32,
+            Some(errand) => u32::MAX - errand.turns,
+        };
+        let target = to.clamp(DVec2::splat(MARKER_RADIUS), DVec2::splat(FIELD_SIDE - MARKER_RADIUS));
+        if let Some(pusher) = (0..PUSHERS_PER_SIDE).min_by_key(unsuitability) {
+            self.errands[pusher] = Some(Errand { marker, target, turns: 0 });
+        }
+    }
+
+    pub fn play(&mut self, map: &Map, board: &Board) -> Moves {
+        std::array::from_fn(|pusher| {
+            self.errands[pusher].take_if(|errand| {
+                errand.turns += 1;
+                errand.turns > GIVE_UP_AFTER
+                    || resting_place(map, board.markers()[errand.marker]).distance(errand.target)
+                        < NEAR_ENOUGH
+            });
+            self.errands[pusher]
+                .map_or(-board.pushers()[pusher].velocity, |errand| best_push(map, board, pusher, errand))
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The values of one simulation's parameters.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use super::params::{Domain, PROGRAM_PREFIX, Param, Value};
+use crate::error::Usage;
+use crate::files;
+
+/// A valid value for each of one simulation's parameters.
+#[derive(Clone, Debug)]
+pub struct Params {
+    declared: &'static [Param],
+    values: BTreeMap<&'static str, Value>,
+    /// What the files that parameters name held when they were read, so that a run repeats if they change.
+    texts: BTreeMap<&'static str, Arc<str>>,
+}
+
+impl Params {
+    /// All at their defaults.
+    pub fn new(declared: &'static [Param]) -> Self {
+        Self { declared, values: BTreeMap::new(), texts: BTreeMap::new() }
+    }
+
+    pub fn find(&self, name: &str) -> Result<&'static Param, Usage> {
+        let found = self.declared.iter().find(|param| param.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| Usage::unknown("parameter", name, self.declared.iter().map(|param| param.name)))
+    }
+
+    pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Usage> {
+        let param = self.find(name)?;
+        self.values.insert(param.name, param.accept(value)?);
+        self.texts.remove(param.name);
+        Ok(())
+    }
+
+    /// Reads the files that parameters name. Those read before are read `again`, or left as they were.
+    pub fn read_files(&mut self, again: bool) -> anyhow::Result<()> {
+        for param in self.declared.iter().filter(|param| matches!(param.domain, Domain::File)) {
+            let path = self.text(param);
+            let is_wanted = !self.texts.contains_key(param.name) || again && Path::new(&path).exists();
+            if is_wanted && !path.is_empty() {
+                let text = files::read_text(Path::new(&path), files::SMALL_FILE_MEGABYTES);
+                self.set_file_text(
+                    param,
+                    &text.with_context(|| format!("cannot read the {} in {path}", param.name))?,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_file_text(&mut self, param: &Param, text: &str) {
+        self.texts.insert(param.name, text.into());
+    }
+
+    pub fn file_text(&self, param: &Param) -> Option<&str> {
+        self.texts.get(param.name).map(AsRef::as_ref)
+    }
+
+    pub fn get(&self, param: &Param) -> Value {
+        self.values.get(param.name).cloned().unwrap_or_else(|| param.default())
+    }
+
+    pub fn real(&self, param: &Param) -> f64 {
+        self.get(param).number().unwrap_or_default()
+    }
+
+    pub fn whole(&self, param: &Param) -> u32 {
+        self.real(param) as u32
+    }
+
+    pub fn switch(&self, param: &Param) -> bool {
+        self.get(param) == Value::Switch(true)
+    }
+
+    pub fn text(&self, param: &Param) -> String {
+        self.get(param).to_string()
+    }
+
+    pub fn is_program(&self, param: &Param) -> bool {
+        matches!(param.domain, Domain::Program(_)) && self.text(param).starts_with(PROGRAM_PREFIX)
+    }
+
+    /// A parameter that would have a program started, if any would.
+    pub fn program(&self) -> Option<&'static Param> {
+        self.declared.iter().find(|param| self.is_program(param))
+    }
+
+    /// Which of the parameter's choices is taken, counting from 0.
+    pub fn choice_index(&self, param: &Param) -> u32 {
+        let Domain::Choice(choices) = param.domain else { return 0 };
+        let chosen = self.text(param);
+        choices.iter().position(|choice| *choice == chosen).unwrap_or_default() as u32
+    }
+
+    /// `width` and `height`, for the simulations that are grids.
+    pub fn grid_size(&self) -> Option<glam::UVec2> {
+        let side = |name| Some(self.whole(self.find(name).ok()?));
+        Some(glam::uvec2(side("width")?, side("height")?))
+    }
+}

@@ -1,15 +1,19 @@
 //! Files that appear under their name only once they are whole.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 /// A file being written. Dropping it leaves whatever was at its path untouched.
 pub struct PendingFile {
-    path: PathBuf,
-    draft: BufWriter<NamedTempFile>,
+    /// As the user gave it, and with links followed: renaming over a link would replace the link.
+    name: PathBuf,
+    destination: PathBuf,
+    draft: BufWriter<File>,
+    draft_path: TempPath,
 }
 
 impl PendingFile {
@@ -17,35 +21,38 @@ impl PendingFile {
         Self::open_draft(path).with_context(|| cannot_write(path))
     }
 
-    fn open_draft(path: &Path) -> Result<Self> {
-        // Renaming over a link would replace the link, and not the file that it names.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let existing = path.metadata().ok();
+    fn open_draft(name: &Path) -> Result<Self> {
+        let destination = name.canonicalize().unwrap_or_else(|_| name.into());
+        let existing = destination.metadata().ok();
         ensure!(existing.as_ref().is_none_or(|old| old.is_file()), "it is not a regular file");
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        ensure!(existing.as_ref().is_none_or(|old| !old.permissions().readonly()), "it is read-only");
+        let folder =
+            destination.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
-        let draft = tempfile::Builder::new()
+        let (draft, draft_path) = tempfile::Builder::new()
             .prefix(".simdeck-")
-            .make_in(folder, |draft| std::fs::File::create_new(draft))?;
-        if let Some(old) = existing {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(Self { path, draft: BufWriter::with_capacity(1 << 16, draft) })
+            .make_in(folder, |draft| File::create_new(draft))?
+            .into_parts();
+        existing.map_or(Ok(()), |old| draft.set_permissions(old.permissions()))?;
+        Ok(Self {
+            name: name.into(),
+            destination,
+            draft: BufWriter::with_capacity(1 << 16, draft),
+            draft_path,
+        })
     }
 
     /// For a program that writes the draft in our place.
     pub fn draft_path(&self) -> &Path {
-        self.draft.get_ref().path()
+        &self.draft_path
     }
 
     pub fn finish(self) -> Result<()> {
         let publish = || -> Result<()> {
-            let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error)?;
-            draft.as_file().sync_data()?;
-            draft.persist(&self.path)?;
-            Ok(())
+            self.draft.into_inner().map_err(io::IntoInnerError::into_error)?.sync_data()?;
+            Ok(self.draft_path.persist(&self.destination)?)
         };
-        publish().with_context(|| cannot_write(&self.path))
+        publish().with_context(|| cannot_write(&self.name))
     }
 }
 

@@ -83,7 +83,7 @@ fn a_malformed_file_is_refused_with_its_cause() {
         ("precipitate", "a.csv", "x,y,state\n1,1,melted\n", "line 2: `state` is `melted`"),
         ("precipitate", "a.csv", "x,y,state\n1,1,falling\n1,1,falling\n", "particle 2, at (1, 1), overlaps"),
         ("precipitate", "a.csv", "x,y,state\n999,1,falling\n", "outside the 120×90 container"),
-        ("", "a.toml", "sim = 'gas'\nsead = 1", "unknown field `sead`"),
+        ("", "a.toml", "sim = 'gas'\nsead = 1", "line 2: unknown key `sead`. Did you mean `seed`?"),
         ("", "a.toml", "sim = 'gas'\nversion = 2", "version 2"),
         ("", "a.toml", "sim = 'powder'\nshape = [{tool = 'snad', disc = [1, 1, 1]}]", "Did you mean `sand`?"),
     ];

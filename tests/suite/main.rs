@@ -1,14 +1,20 @@
 //! All integration tests, in one binary so that they link once.
 
 mod commands;
+mod documents;
 mod every_simulation;
+mod faults;
 mod gas;
+mod history;
 mod input_files;
 mod panels;
 mod particle_box;
 mod powder;
 mod precipitate;
 mod pushers;
+mod saving;
 mod shaders;
 mod support;
+mod sweeps;
+mod videos;
 mod window;

@@ -13,7 +13,11 @@ pub struct Panels(pub Harness<'static, Option<Deck>>);
 
 impl Panels {
     pub fn open(setup: Setup, steps: Option<u64>, paused: bool) -> Self {
-        let mut opening = Some(Opening { setup, steps, paused, unsaved_folder: None });
+        Self::launch(Opening { setup, steps, paused, unsaved_folder: None })
+    }
+
+    pub fn launch(opening: Opening) -> Self {
+        let mut opening = Some(opening);
         let frame = move |ui: &mut egui::Ui, deck: &mut Option<Deck>| {
             let gpu = GPU.get().unwrap().clone().into();
             deck.get_or_insert_with(|| Deck::new(opening.take().unwrap(), gpu, ui.ctx()).unwrap()).frame(ui);

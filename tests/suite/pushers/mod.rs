@@ -1,5 +1,6 @@
 //! The pusher game: its rules, maps and bots.
 
+mod arena;
 mod bots;
 mod contest;
 mod maps;

@@ -1,10 +1,11 @@
 // Each material's colour, changing with age, and a little lighter or darker from grain to grain.
 
 override CHUNKS = false;
+override LEVELLING = false;
 
 fn cell_colour(place: vec2<i32>) -> vec4<f32> {
     var cell = load_cell(place);
-    if cell == HOLE {
+    if LEVELLING && cell == HOLE {
         // A hole only keeps account of liquid on the move, so it is shown as that liquid.
         let above = load_cell(place + vec2(0, 1));
         cell = select(cell, above, (traits_of(above) & FLOWS) != 0u);

@@ -63,5 +63,5 @@ fn shape(in: Corner) -> @location(0) vec4<f32> {
 
 @fragment
 fn grid(in: Corner) -> @location(0) vec4<f32> {
-    return vec4(textureSample(cells, cell_sampler, in.local).rgb * in.colour.a, 1.0);
+    return textureSample(cells, cell_sampler, in.local) * in.colour.a;
 }

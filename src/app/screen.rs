@@ -63,7 +63,7 @@ impl Screen {
         let frame = self.acquire()?;
         let is_shown = frame.is_some();
         if let Some(frame) = frame {
-            self.draw(&frame.texture, picture, &panels);
+            self.draw(&frame.texture, picture, &panels)?;
             self.window.pre_present_notify();
             self.gpu.queue.present(frame);
         }
@@ -98,7 +98,13 @@ impl Screen {
         Ok(None)
     }
 
-    fn draw(&mut self, texture: &wgpu::Texture, picture: Option<&(Canvas, UVec2)>, panels: &Panels) {
+    fn draw(
+        &mut self,
+        texture: &wgpu::Texture,
+        picture: Option<&(Canvas, UVec2)>,
+        panels: &Panels,
+    ) -> Result<()> {
+        let mut drawn = Ok(());
         let format = Some(self.config.format.remove_srgb_suffix());
         let target = texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
         let size_in_pixels = [texture.width(), texture.height()];
@@ -114,9 +120,10 @@ impl Screen {
             );
             let mut pass = Renderer::begin(encoder, &target);
             if let Some((canvas, corner)) = picture {
-                self.renderer.draw(&mut pass, canvas, *corner);
+                drawn = self.renderer.draw(&mut pass, canvas, *corner);
             }
             self.panels.render(&mut pass, &panels.primitives, &screen);
         });
+        drawn
     }
 }

@@ -7,9 +7,10 @@ use glam::{UVec2, uvec2};
 
 use super::progress::Progress;
 use super::setup_args::{SetupArgs, TARGET_HELP};
+use crate::gpu::Gpu;
 use crate::render::Offscreen;
-use crate::sims::KINDS;
-use crate::{LazyGpu, Run, Setup};
+use crate::sims::{KINDS, State};
+use crate::{LazyGpu, Run, Setup, random};
 
 const FRAME: UVec2 = uvec2(1280, 800);
 /// Runs and frames are repeated for this long, and the median is reported.
@@ -24,6 +25,9 @@ pub struct Args {
     /// How many steps to time, from the start
     #[arg(long, value_name = "N", default_value = "200")]
     steps: std::num::NonZeroU64,
+    /// Time large worlds, in place of the default scenes
+    #[arg(long, conflicts_with_all = ["target", "set", "input"])]
+    large: bool,
     /// Print a line of JSON for each simulation
     #[arg(long)]
     json: bool,
@@ -40,42 +44,102 @@ struct Figures {
     rate: f64,
     /// None without an adapter.
     frame_ms: Option<f64>,
+    /// In bytes per second, and the share of that which the steps' least traffic comes to. Sleeping tiles count as moved.
+    copy_bandwidth: Option<f64>,
+    bandwidth_share: Option<f64>,
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let targets: Vec<&str> =
-        args.target.as_deref().map_or_else(|| KINDS.iter().map(|kind| kind.name).collect(), |one| vec![one]);
-    let setups = targets.iter().map(|target| args.setup.setup(target)).collect::<Result<Vec<_>>>()?;
+    let mut setups = Vec::new();
+    for target in
+        args.target.as_deref().map_or_else(|| KINDS.iter().map(|kind| kind.name).collect(), |one| vec![one])
+    {
+        setups.push(args.setup.setup(target)?);
+    }
     let gpu = LazyGpu::default();
+    if args.large {
+        setups = large_setups(&gpu)?;
+    }
     let adapter = gpu.get().ok().map(|gpu| gpu.adapter.get_info().name);
+    let copy_bandwidth = gpu.get().ok().map(Gpu::copy_bandwidth).transpose()?;
     let progress = Progress::new(setups.len() as u64, "simulations");
+    let shown = |figure: Option<f64>, scale: f64| {
+        figure.map_or("-".into(), |figure| format!("{:.1}", figure * scale))
+    };
+    let row = |[name, steps, rate, share, frame]: [&str; 5]| {
+        format!("{name:28}{steps:>10}{rate:>21}{share:>16}{frame:>20}")
+    };
     if !args.json {
-        progress.print(format!("adapter: {}\n", adapter.as_deref().unwrap_or("none")))?;
         progress.print(format!(
-            "{:24}{:>12}{:>22}{:>22}",
-            "", "steps/s", "M cells or bodies/s", "1280×800 frame, ms"
+            "adapter: {}\ncopy bandwidth: {} GB/s\n",
+            adapter.as_deref().unwrap_or("none"),
+            shown(copy_bandwidth, 1e-9)
         ))?;
+        progress.print(row([
+            "",
+            "steps/s",
+            "M cells or bodies/s",
+            "% of bandwidth",
+            "1280×800 frame, ms",
+        ]))?;
     }
     for setup in setups {
         let seed = setup.seed.unwrap_or(0);
-        let figures =
-            Figures { adapter: adapter.clone(), ..measure(&setup.with_seed(seed), &gpu, args.steps.get())? };
-        let frame = figures.frame_ms.map_or("-".into(), |ms| format!("{ms:.2}"));
-        progress.print(match args.json {
-            true => serde_json::to_string(&figures)?,
-            false => format!(
-                "{:24}{:>12.0}{:>22.1}{frame:>22}",
-                figures.target,
-                figures.steps_per_second,
-                figures.rate / 1e6
-            ),
-        })?;
+        let figures = Figures {
+            adapter: adapter.clone(),
+            ..measure(&setup.with_seed(seed), &gpu, args.steps.get(), copy_bandwidth)?
+        };
+        let [rate, share, frame] =
+            [(Some(figures.rate), 1e-6), (figures.bandwidth_share, 100.0), (figures.frame_ms, 1.0)]
+                .map(|(figure, scale)| shown(figure, scale));
+        let line = row([&figures.target, &format!("{:.0}", figures.steps_per_second), &rate, &share, &frame]);
+        progress.print(if args.json { serde_json::to_string(&figures)? } else { line })?;
         progress.add(1);
     }
     Ok(())
 }
 
-fn measure(setup: &Setup, gpu: &LazyGpu, steps: u64) -> Result<Figures> {
+/// The work that `docs/performance.md` reports, on grids large enough to keep the adapter busy.
+fn large_setups(gpu: &LazyGpu) -> Result<Vec<Setup>> {
+    let side: u32 =
+        if gpu.get()?.adapter.get_info().device_type == wgpu::DeviceType::Cpu { 1024 } else { 8192 };
+    let named = |name: &str, setup: Setup| Setup { name: name.into(), ..setup };
+    let grid = |target: &str, what: &str| {
+        anyhow::Ok(named(
+            &format!("{what} {side}²"),
+            Setup::target(target)?.with("width", side)?.with("height", side)?,
+        ))
+    };
+    let powder = |what, material: &dyn Fn(u32) -> u8| {
+        anyhow::Ok(
+            grid("powder", what)?
+                .with_state(State::default().with("materials", (0..side * side).map(material).collect())),
+        )
+    };
+    let [air, sand, water] = [0, 3, 4];
+    let layers = |cell: u32| match (cell % side * 25 / side, cell / side * 8 / side) {
+        (_, 0..2) | (12, 7) => sand,
+        (_, 2..4) => water,
+        _ => air,
+    };
+    Ok(vec![
+        grid("gas", "gas")?,
+        grid("gas/wind-tunnel", "gas, wind tunnel")?,
+        powder("powder, busy", &|cell| [air, air, sand, water][(random::hash(1, cell.into()) % 4) as usize])?,
+        powder("powder, resting", &layers)?,
+        named(
+            "precipitate 1M",
+            Setup::target("precipitate")?
+                .with("count", 1e6)?
+                .with("width", 3162)?
+                .with("height", 3162)?
+                .with("chance", 0.1)?,
+        ),
+        named("box 1M", Setup::target("box")?.with("count", 1e6)?),
+    ])
+}
+
+fn measure(setup: &Setup, gpu: &LazyGpu, steps: u64, copy_bandwidth: Option<f64>) -> Result<Figures> {
     // Drivers compile a shader when it is first used, which is no part of a step.
     let mut run = Run::new(setup, gpu)?;
     run.advance(2)?;
@@ -93,13 +157,20 @@ fn measure(setup: &Setup, gpu: &LazyGpu, steps: u64) -> Result<Figures> {
         median_seconds(|| timed(|| run.render(&mut target)))
     });
     let steps_per_second = taken as f64 / seconds;
+    let rate = steps_per_second * run.sim().workload() as f64;
     Ok(Figures {
+        copy_bandwidth,
+        bandwidth_share: run
+            .sim()
+            .bytes_per_cell()
+            .zip(copy_bandwidth)
+            .map(|(bytes, most)| bytes as f64 * rate / most),
         sim: setup.kind.name,
         target: setup.name.clone(),
         adapter: None,
         steps: taken,
         steps_per_second,
-        rate: steps_per_second * run.sim().workload() as f64,
+        rate,
         frame_ms: frame_seconds.transpose()?.map(|seconds| seconds * 1e3),
     })
 }

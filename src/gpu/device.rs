@@ -1,11 +1,12 @@
 //! Finds an adapter, and turns the device's faults into errors instead of panics.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
+
+use super::shader::Pipelines;
 
 /// A handle to the device; clones share it.
 #[derive(Clone)]
@@ -13,7 +14,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    pub(super) pipelines: Arc<Mutex<HashMap<String, wgpu::ComputePipeline>>>,
+    pub(super) pipelines: Arc<Pipelines>,
     fault: Arc<OnceLock<String>>,
 }
 

@@ -1,10 +1,12 @@
 //! The device, and the few ways in which simulations and the renderer use it.
 
+mod bandwidth;
 mod device;
 mod readback;
 mod shader;
 mod sheet;
 
+pub use bandwidth::COPY;
 pub use device::{Gpu, LazyGpu};
 pub use shader::{BoundKernel, Kernel, Layout, Shader};
 pub(crate) use shader::{shared_struct, wgsl};

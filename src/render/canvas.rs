@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec2, dvec2};
 
+use super::crowd::Raster;
 use super::{Colour, View};
 use crate::geometry::{Rect, edges};
 use crate::gpu::{Gpu, Sheet, shared_struct};
@@ -35,6 +36,8 @@ pub(super) enum Finish {
     Smooth,
     /// Smooth, and added to what is under it.
     Light,
+    /// Crisp, and see-through where its alpha says so.
+    Overlay,
 }
 
 /// Grid cells coloured into a texture, and the quad that shows them.
@@ -65,10 +68,11 @@ pub struct Canvas {
     /// How far the clock is from the previous step (0) to the latest (1), for smooth motion.
     pub blend: f64,
     pub labels: Vec<Label>,
-    /// Images are drawn first, then quads that shaders wrote, then the rest.
+    /// Images are drawn first, then quads that shaders wrote, then the rest, and then the raster.
     pub(super) images: Vec<GridImage>,
     pub(super) device_quads: Vec<wgpu::Buffer>,
     pub(super) quads: Vec<Quad>,
+    pub(super) raster: Option<Raster>,
 }
 
 impl Canvas {
@@ -80,6 +84,7 @@ impl Canvas {
             images: Vec::new(),
             device_quads: Vec::new(),
             quads: Vec::new(),
+            raster: None,
         }
     }
 

@@ -1,23 +1,23 @@
 //! Shows a grid that lives on the GPU, at a cost that goes by the pixel and not by the cell.
 
 use anyhow::Result;
-use glam::{IVec2, UVec2};
+use glam::{UVec2, Vec2};
 
-use super::Canvas;
 use super::canvas::{Finish, GridImage};
+use super::{Canvas, Renderer};
 use crate::geometry::Rect;
-use crate::gpu::{Gpu, Kernel, Shader, Sheet, shared_struct, wgsl};
+use crate::gpu::{Gpu, Shader, Sheet, shared_struct, wgsl};
 
 pub static GLOW: Shader = Shader { name: "render/glow", source: wgsl!("render/glow"), layouts: &[] };
 
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The most texels along a halo's longer side.
 const HALO_SIDE: u32 = 96;
 
 shared_struct! {
     pub struct PaintedCells {
-        first: IVec2,
-        count: IVec2,
-        texels: UVec2,
+        first: Vec2,
+        cells_per_texel: Vec2,
     }
 }
 
@@ -37,23 +37,29 @@ impl GridPainter {
         Self { gpu: gpu.clone(), painted, sheets: Default::default(), is_smooth: false, glow: 0.0 }
     }
 
-    /// Runs `kernel`, which includes `render/paint_cells`, over the part of the grid that is in view.
+    /// Runs `shader`, which includes `render/paint_cells`, over the part of the grid that is in view.
     pub fn paint(
         &mut self,
         canvas: &mut Canvas,
         grid: UVec2,
-        kernel: &Kernel,
+        (shader, constants): (&Shader, &[(&str, f64)]),
         resources: &[(u32, wgpu::BindingResource)],
     ) -> Result<()> {
         let Some(cells) = canvas.view.visible().grown(1.0).cells(grid) else { return Ok(()) };
         let pixels = (cells.size().as_dvec2() * canvas.view.pixels_per_unit).ceil().as_uvec2();
         let texels = cells.size().min(pixels).max(UVec2::ONE);
         let picture = self.sheet(0, texels)?;
-        let painted = PaintedCells { first: cells.min.as_ivec2(), count: cells.size().as_ivec2(), texels };
-        self.gpu.write(&self.painted, &painted);
-        let own = [(20, self.painted.as_entire_binding()), (21, picture.binding())];
-        let kernel = kernel.bind(&[resources, &own].concat());
-        self.gpu.compute(|pass| kernel.dispatch(pass, texels));
+        let cells_per_texel = cells.size().as_vec2() / texels.as_vec2();
+        self.gpu.write(&self.painted, &PaintedCells { first: cells.min.as_vec2(), cells_per_texel });
+        let pipeline = self.gpu.painter(shader, constants, FORMAT);
+        let resources = [resources, &[(20, self.painted.as_entire_binding())]].concat();
+        let group = Gpu::bind_group(&self.gpu.device, &pipeline.get_bind_group_layout(0), &resources);
+        self.gpu.submit(|encoder| {
+            let mut pass = Renderer::begin(encoder, &picture.view);
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &group, &[]);
+            pass.draw(0..3, 0..1);
+        });
 
         let rect = Rect { min: cells.min.as_dvec2(), max: cells.max.as_dvec2() };
         let finish = if self.is_smooth { Finish::Smooth } else { Finish::Crisp };
@@ -79,7 +85,14 @@ impl GridPainter {
     fn sheet(&mut self, stage: usize, size: UVec2) -> Result<Sheet> {
         let sheet = match self.sheets[stage].take().filter(|sheet| sheet.size() == size) {
             Some(sheet) => sheet,
-            None => Sheet::new(&self.gpu, "the grid's picture", wgpu::TextureFormat::Rgba8Unorm, size)?,
+            None => {
+                let usage = if stage == 0 {
+                    wgpu::TextureUsages::RENDER_ATTACHMENT
+                } else {
+                    wgpu::TextureUsages::STORAGE_BINDING
+                };
+                Sheet::with_usage(&self.gpu, "the grid's picture", FORMAT, size, usage)?
+            }
         };
         Ok(self.sheets[stage].insert(sheet).clone())
     }

@@ -3,6 +3,7 @@
 mod camera;
 mod canvas;
 mod colour;
+mod crowd;
 mod grid_painter;
 mod offscreen;
 mod renderer;
@@ -11,6 +12,7 @@ pub use camera::{Camera, View};
 pub(crate) use canvas::Quad;
 pub use canvas::{Canvas, Label};
 pub use colour::Colour;
+pub use crowd::Crowd;
 pub(crate) use grid_painter::{GridPainter, PaintedCells};
 pub use offscreen::Offscreen;
 pub use renderer::Renderer;

@@ -40,10 +40,11 @@ impl Offscreen {
 
     /// Draws `canvas` and waits until it is done.
     pub fn render(&mut self, canvas: &Canvas) -> Result<()> {
+        let mut drawn = Ok(());
         self.gpu.submit(|encoder| {
-            self.renderer.draw(&mut Renderer::begin(encoder, &self.target.view), canvas, UVec2::ZERO);
+            drawn = self.renderer.draw(&mut Renderer::begin(encoder, &self.target.view), canvas, UVec2::ZERO)
         });
-        self.gpu.wait()
+        drawn.and(self.gpu.wait())
     }
 
     /// What was last rendered.

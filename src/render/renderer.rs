@@ -1,10 +1,12 @@
 //! Turns a [`Canvas`] into draw calls.
 
+use anyhow::Result;
 use glam::{UVec2, Vec2};
 
-use super::canvas::{Finish, Quad};
+use super::canvas::{Finish, GridImage, Quad};
 use super::{Canvas, Colour};
-use crate::gpu::{Gpu, Shader, shared_struct, wgsl};
+use crate::geometry::Area;
+use crate::gpu::{Gpu, Shader, Sheet, shared_struct, wgsl};
 
 pub static QUADS: Shader =
     Shader { name: "quads", source: wgsl!("render/quads"), layouts: &[Projection::LAYOUT] };
@@ -27,6 +29,8 @@ pub struct Renderer {
     shapes: wgpu::RenderPipeline,
     grid: wgpu::RenderPipeline,
     light: wgpu::RenderPipeline,
+    overlay: wgpu::RenderPipeline,
+    raster: Option<Sheet>,
     crisp: wgpu::Sampler,
     smooth: wgpu::Sampler,
     instances: Vec<wgpu::Buffer>,
@@ -59,6 +63,14 @@ impl Renderer {
                 format,
                 Some(wgpu::BlendState { color: screen, alpha: screen }),
             ),
+            overlay: pipeline(
+                gpu,
+                &module,
+                "grid",
+                format,
+                Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            ),
+            raster: None,
             crisp: sampler(wgpu::FilterMode::Nearest),
             smooth: sampler(wgpu::FilterMode::Linear),
             instances: Vec::new(),
@@ -86,7 +98,7 @@ impl Renderer {
     }
 
     /// Draws `canvas` in the viewport whose top left pixel is `corner`. Once per submission.
-    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, canvas: &Canvas, corner: UVec2) {
+    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, canvas: &Canvas, corner: UVec2) -> Result<()> {
         let view = canvas.view;
         let projection = Projection {
             centre: view.centre.as_vec2(),
@@ -104,27 +116,48 @@ impl Renderer {
             1.0,
         );
 
-        for (slot, image) in canvas.images.iter().enumerate() {
-            let sampler = if image.finish == Finish::Crisp { &self.crisp } else { &self.smooth };
-            let resources = [
-                (1, wgpu::BindingResource::TextureView(&image.texture)),
-                (2, wgpu::BindingResource::Sampler(sampler)),
-            ];
-            self.select(
-                pass,
-                if image.finish == Finish::Light { &self.light } else { &self.grid },
-                &resources,
-            );
-            self.draw_quads(pass, slot, &[image.quad]);
-        }
+        canvas.images.iter().enumerate().for_each(|(slot, image)| self.draw_image(pass, slot, image));
         self.select(pass, &self.shapes, &[]);
         for buffer in &canvas.device_quads {
             pass.set_vertex_buffer(0, buffer.slice(..));
             pass.draw(0..4, 0..(buffer.size() as usize / size_of::<Quad>()) as u32);
         }
-        for (slot, quads) in (canvas.images.len()..).zip(canvas.quads.chunks(QUADS_PER_BUFFER)) {
+        for (slot, quads) in (canvas.images.len() + 1..).zip(canvas.quads.chunks(QUADS_PER_BUFFER)) {
             self.draw_quads(pass, slot, quads);
         }
+        if let Some(raster) = &canvas.raster {
+            let kept = self.raster.take().filter(|sheet| sheet.size() == raster.size);
+            let sheet = kept.map_or_else(
+                || Sheet::new(&self.gpu, "a crowd", wgpu::TextureFormat::Rgba8Unorm, raster.size),
+                Ok,
+            )?;
+            sheet.write(Area::whole(raster.size), &raster.pixels)?;
+            self.draw_image(
+                pass,
+                canvas.images.len(),
+                &GridImage::new(raster.rect, &sheet, Finish::Overlay, 1.0),
+            );
+            self.raster = Some(sheet);
+        }
+        Ok(())
+    }
+
+    fn draw_image(&mut self, pass: &mut wgpu::RenderPass, slot: usize, image: &GridImage) {
+        let (pipeline, sampler) = match image.finish {
+            Finish::Crisp => (&self.grid, &self.crisp),
+            Finish::Smooth => (&self.grid, &self.smooth),
+            Finish::Light => (&self.light, &self.smooth),
+            Finish::Overlay => (&self.overlay, &self.crisp),
+        };
+        self.select(
+            pass,
+            pipeline,
+            &[
+                (1, wgpu::BindingResource::TextureView(&image.texture)),
+                (2, wgpu::BindingResource::Sampler(sampler)),
+            ],
+        );
+        self.draw_quads(pass, slot, &[image.quad]);
     }
 
     fn select(

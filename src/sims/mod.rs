@@ -170,6 +170,11 @@ pub trait Simulation: Send {
     /// The cells or particles that a step works on, for rates.
     fn workload(&self) -> u64;
 
+    /// The least that a step reads and writes on the device for each cell, if it runs there.
+    fn bytes_per_cell(&self) -> Option<u64> {
+        None
+    }
+
     /// The step at which there is nothing left to do, as in a game.
     fn last_step(&self) -> Option<u64> {
         None

@@ -5,7 +5,12 @@ use simdeck::gpu::Shader;
 use simdeck::sims::KINDS;
 
 fn every_shader() -> impl Iterator<Item = (&'static Shader, naga::Module)> {
-    let shaders = KINDS.iter().flat_map(|kind| kind.shaders).chain(simdeck::render::SHADERS).copied();
+    let shaders = KINDS
+        .iter()
+        .flat_map(|kind| kind.shaders)
+        .chain(simdeck::render::SHADERS)
+        .copied()
+        .chain([&simdeck::gpu::COPY]);
     shaders.map(|shader| match naga::front::wgsl::parse_str(shader.source) {
         Ok(module) => (shader, module),
         Err(error) => panic!("{}: {}", shader.name, error.emit_to_string(shader.source)),

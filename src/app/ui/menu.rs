@@ -47,6 +47,8 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
             }
         }
         ui.separator();
+        // A menu strips the frames that show a number can be changed.
+        ui.set_style(ui.ctx().global_style());
         let size = deck.picture_size();
         let mut width = size.x;
         ui.horizontal(|ui| {

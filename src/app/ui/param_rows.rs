@@ -20,6 +20,8 @@ const LONGEST_LIST: usize = 14;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let params = deck.tab.run().kind().params;
+    // A snapshot or a trace has no start left to shape.
+    let is_resumed = deck.tab.history.start().resume.is_some();
     if params.len() > LONGEST_LIST {
         ui.add_space(6.0);
         ui.columns(STAGES.len(), |columns| {
@@ -32,9 +34,9 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
         });
         return rows(deck, ui, deck.page);
     }
-    for (stage, title) in
-        STAGES.into_iter().filter(|(stage, _)| params.iter().any(|param| param.stage == *stage))
-    {
+    for (stage, title) in STAGES.into_iter().filter(|(stage, _)| {
+        params.iter().any(|param| param.stage == *stage) && !(is_resumed && *stage == Stage::Start)
+    }) {
         heading(ui, title);
         rows(deck, ui, stage);
     }

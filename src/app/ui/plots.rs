@@ -1,7 +1,7 @@
 //! The plots under the picture: any stats over time, and a histogram where there is one.
 
 use egui::{Button, ComboBox, RichText, Ui};
-use egui_plot::{Bar, BarChart, HLine, Line, LineStyle, Plot, VLine};
+use egui_plot::{Bar, BarChart, GridInput, GridMark, HLine, Line, LineStyle, Plot, VLine};
 
 use super::theme::{ACCENT, MUTED, TEXT, color32};
 use super::widgets::in_words;
@@ -10,6 +10,8 @@ use crate::app::documents::Purpose;
 use crate::app::request::Request;
 use crate::app::tab::Tab;
 use crate::sims::{Histogram, Stat};
+
+const GRID: egui::Color32 = egui::Color32::from_gray(80);
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let stats = deck.tab.stats().map(<[_]>::to_vec);
@@ -94,5 +96,24 @@ fn bars(ui: &mut Ui, histogram: &Histogram) {
 fn fixed(name: &str) -> Plot<'_> {
     let plot =
         Plot::new(name).allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
-    plot.allow_axis_zoom_drag(false).include_y(0.0).show_background(false).grid_spacing(24.0..=200.0)
+    plot.allow_axis_zoom_drag(false)
+        .include_y(0.0)
+        .show_background(false)
+        .grid_color(GRID)
+        .x_grid_spacer(|axis| round_marks(&axis, 8.0))
+        .y_grid_spacer(|axis| round_marks(&axis, 4.0))
+}
+
+/// At most about `most` marks, a round number apart.
+fn round_marks(axis: &GridInput, most: f64) -> Vec<GridMark> {
+    let (low, high) = axis.bounds;
+    let least_step = ((high - low) / most).max(f64::MIN_POSITIVE);
+    let decade = 10f64.powf(least_step.log10().floor());
+    let step_size = [1.0, 2.0, 5.0]
+        .map(|factor| factor * decade)
+        .into_iter()
+        .find(|step| *step >= least_step)
+        .unwrap_or(10.0 * decade);
+    let marks = (0..=most as u32).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
+    marks.filter(|value| *value <= high).map(|value| GridMark { value, step_size }).collect()
 }

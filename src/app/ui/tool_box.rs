@@ -118,7 +118,11 @@ fn palette(ui: &mut Ui, tools: &[Tool], in_hand: usize) -> Option<usize> {
                     let button = button.selected(index == in_hand).min_size(size);
                     let shown = ui.allocate_ui(size, |ui| button.atom_ui(ui)).inner;
                     shown.rect(swatch).inspect(|rect| paint_swatch(ui, *rect, tool.colour));
-                    if shown.response.on_hover_text(&tool.help).clicked() {
+                    if shown
+                        .response
+                        .on_hover_text(format!("{}: {}", in_words(&tool.name), tool.help))
+                        .clicked()
+                    {
                         clicked = Some(index);
                     }
                 }

@@ -68,10 +68,10 @@ impl<'a> Wiring<'a> {
         [&own, more].concat()
     }
 
-    /// A kernel that knows of whatever dye and fixtures there are.
-    pub fn specialised(self, shader: &Shader, more: &[(&str, f64)]) -> Kernel {
-        let own = [("DYE", self.field.has_dye.into()), ("FIXTURES", self.field.fixtures.is_some().into())];
-        self.gpu.kernel(shader, &[&own, more].concat())
+    /// The constants that tell a shader of whatever dye and fixtures there are, and then `more`.
+    pub fn constants(self, more: &[(&'a str, f64)]) -> Vec<(&'a str, f64)> {
+        [&[("DYE", self.field.has_dye.into()), ("FIXTURES", self.field.fixtures.is_some().into())], more]
+            .concat()
     }
 
     /// The stages of a substep, each bound for both ways round the two buffers.
@@ -84,9 +84,9 @@ impl<'a> Wiring<'a> {
             ))
         };
         let forces = (rule.has_forces || self.field.fixtures.is_some()).then(|| {
-            let kernel = self.specialised(
+            let kernel = self.gpu.kernel(
                 &FORCES,
-                &[("FLUXES", rule.has_fluxes.into()), ("SWIRL", rule.has_swirl.into())],
+                &self.constants(&[("FLUXES", rule.has_fluxes.into()), ("SWIRL", rule.has_swirl.into())]),
             );
             [0, 1].map(|from| bind(&kernel, from, (8, self.field.emitters.binding())))
         });

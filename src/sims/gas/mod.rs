@@ -151,6 +151,15 @@ impl Simulation for Gas {
         Area::whole(self.field.size).cell_count() as u64
     }
 
+    fn bytes_per_cell(&self) -> Option<u64> {
+        let rule = Rule::new(&self.params);
+        let (pass, has_fixtures) = (if self.field.has_dye { 48 } else { 24 }, self.field.fixtures.is_some());
+        Some(
+            rule.substeps
+                * (pass + u64::from(rule.has_forces || has_fixtures) * pass + 4 * u64::from(has_fixtures)),
+        )
+    }
+
     fn tools(&self) -> Vec<Tool> {
         tools::list(&self.params)
     }

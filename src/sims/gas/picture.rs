@@ -100,8 +100,13 @@ impl Picture {
         (self.painter.is_smooth, self.painter.glow) = (params.switch(&SMOOTH), params.real(&GLOW));
         let resources =
             [(8, field.emitters.binding()), (9, look.as_entire_binding()), (10, self.ramps.binding())];
-        let kernel = wiring.specialised(&COLOUR, &[("VIEW", f64::from(scale.view as u8))]);
-        self.painter.paint(canvas, field.size, &kernel, &wiring.reading(field.current, &resources))?;
+        let constants = wiring.constants(&[("VIEW", f64::from(scale.view as u8))]);
+        self.painter.paint(
+            canvas,
+            field.size,
+            (&COLOUR, &constants),
+            &wiring.reading(field.current, &resources),
+        )?;
 
         let arrow_count = arrows.element_product().next_multiple_of(BoundKernel::WORKGROUP.element_product());
         for (param, count, quads_each) in [(&TRACERS, TRACER_COUNT, 1), (&ARROWS, arrow_count, 3)] {

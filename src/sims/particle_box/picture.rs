@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{ParticleBox, engine};
-use crate::render::{Canvas, Colour};
+use crate::render::{Canvas, Colour, Crowd};
 
 const SHADES: usize = 64;
 /// Only so many particles get a trail, each of so many straight pieces at most.
@@ -22,7 +22,7 @@ pub fn draw(canvas: &mut Canvas, world: &ParticleBox) {
     let colour = |velocity: DVec2| {
         shades[((velocity.length() / world.top_speed * SHADES as f64) as usize).min(SHADES - 1)]
     };
-    let radius = canvas.view.points((90.0 / (world.positions.len() as f64).sqrt()).clamp(0.6, 6.0));
+    let radius = canvas.view.points((90.0 / (world.positions.len() as f64).sqrt()).clamp(0.5, 6.0));
     let particles = || world.positions.iter().copied().zip(world.velocities.iter().copied());
     canvas.convex_polygon(&corners, Colour::VESSEL);
 
@@ -32,6 +32,7 @@ pub fn draw(canvas: &mut Canvas, world: &ParticleBox) {
         let path = engine::path(position, -velocity, world.walls, length, MOST_TRAIL_PIECES);
         canvas.polyline(&path, 0.6 * radius, colour(velocity).with_alpha(0.35));
     }
-    particles().for_each(|(position, velocity)| canvas.disc(position, radius, colour(velocity)));
     canvas.outline(&corners, canvas.view.points(2.0), Colour::RIM);
+    let mut crowd = Crowd::new(canvas, world.positions.len());
+    particles().for_each(|(position, velocity)| crowd.disc(position, radius, colour(velocity)));
 }

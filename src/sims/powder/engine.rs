@@ -235,7 +235,7 @@ impl Engine {
         self.painter.paint(
             canvas,
             self.field.size,
-            &self.gpu.kernel(&COLOUR, &[("CHUNKS", shows_chunks.into())]),
+            (&COLOUR, &[("CHUNKS", shows_chunks.into()), ("LEVELLING", self.world.is_levelling.into())]),
             &resources,
         )
     }

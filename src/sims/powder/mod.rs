@@ -199,6 +199,10 @@ impl Simulation for Powder {
         self.engine.whole().cell_count() as u64
     }
 
+    fn bytes_per_cell(&self) -> Option<u64> {
+        Some(if self.engine.heads().is_some() { 26 } else { 4 })
+    }
+
     fn tools(&self) -> Vec<Tool> {
         let mut tools: Vec<_> =
             self.materials.all.iter().filter_map(|material| self.tool_of(material.id)).collect();

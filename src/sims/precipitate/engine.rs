@@ -9,6 +9,7 @@ use crate::random::{hash, step_key};
 
 /// Particles to a task: enough that handing them to another thread pays.
 const BATCH: usize = 1 << 14;
+const SORT_EVERY: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -117,15 +118,17 @@ impl Container {
     /// In the order in which they were added.
     pub fn particles(&self) -> Vec<Particle> {
         let mut by_id = vec![None; self.ids as usize];
-        for &(id, particle) in &self.sediment {
-            by_id[id as usize] = Some(particle);
-        }
+        self.for_each(|id, particle| by_id[id as usize] = Some(particle));
+        by_id.into_iter().flatten().collect()
+    }
+
+    /// Each with its id, in no particular order, and quicker than [`Self::particles`].
+    pub fn for_each(&self, mut visit: impl FnMut(u32, Particle)) {
+        self.sediment.iter().for_each(|&(id, particle)| visit(id, particle));
         for mover in &self.movers {
             let phase = if mover.mark == grid::FALLING { Phase::Falling } else { Phase::Dissolved };
-            by_id[mover.id as usize] =
-                Some(Particle { position: self.grid.position(mover.cell), phase, settled_at: 0 });
+            visit(mover.id, Particle { position: self.grid.position(mover.cell), phase, settled_at: 0 });
         }
-        by_id.into_iter().flatten().collect()
     }
 
     /// Takes out the particles that `is_picked` by their corner. Sediment stays, since more may rest on it.
@@ -145,10 +148,14 @@ impl Container {
     }
 
     fn step_with(&mut self, footprint: impl Footprint, seed: u64, step: u64, chance: f64) {
+        // In grid order a sweep streams through memory. The order has no effect on the result.
+        if self.movers.len() > BATCH && step % SORT_EVERY == SORT_EVERY - 1 {
+            self.movers.par_sort_unstable_by_key(|mover| mover.cell);
+        }
         let key = step_key(seed, step);
         self.pick(footprint, hash(key, 0));
         self.resolve(footprint);
-        let landed = self.advance();
+        let landed = self.advance(footprint);
         self.settle(footprint, landed, u32::try_from(step + 1).unwrap_or(u32::MAX));
         self.collide(footprint, hash(key, 1), chance);
     }
@@ -182,45 +189,48 @@ impl Container {
         });
     }
 
-    /// Makes the moves, and lists the cells of the falling particles.
-    fn advance(&mut self) -> Vec<u32> {
+    /// Makes the moves, and lists the falling particles that have landed. Sediment stays put, so that is safe to tell now.
+    fn advance(&mut self, footprint: impl Footprint) -> Vec<u32> {
         let grid = &self.grid;
         let advance_batch = |batch: &mut [Mover]| {
-            let mut falling = Vec::new();
+            let mut landed = Vec::new();
             for mover in batch {
+                let (cell, mark) = (grid.destination(mover.cell, mover.mark), mover.mark & grid::PHASE);
                 grid.set(mover.cell, grid::EMPTY);
-                mover.cell = grid.destination(mover.cell, mover.mark);
-                mover.mark &= grid::PHASE;
-                grid.set(mover.cell, mover.mark);
-                if mover.mark == grid::FALLING {
-                    falling.push(mover.cell);
+                grid.set(cell, mark);
+                (mover.cell, mover.mark) = (cell, mark);
+                if grid.touching(footprint, cell, Direction::DOWN).any(|(_, below)| below == grid::SETTLED)
+                    && mark == grid::FALLING
+                {
+                    landed.push(cell);
                 }
             }
-            falling
+            landed
         };
         self.movers.par_chunks_mut(BATCH).map(advance_batch).collect::<Vec<_>>().concat()
     }
 
-    /// Settles those of `falling` that have landed, and the stacks on them.
-    fn settle(&mut self, footprint: impl Footprint, mut falling: Vec<u32>, step: u32) {
-        let grid = &self.grid;
-        falling.retain(|&cell| {
-            grid.touching(footprint, cell, Direction::DOWN).any(|(_, mark)| mark == grid::SETTLED)
-        });
-        if falling.is_empty() {
-            return;
-        }
-        while let Some(cell) = falling.pop() {
+    /// Settles those that have landed, and the stacks on them.
+    fn settle(&mut self, footprint: impl Footprint, mut landed: Vec<u32>, step: u32) {
+        let (grid, mut highest, mut count) = (&self.grid, 0, 0);
+        while let Some(cell) = landed.pop() {
             if grid.get(cell) == grid::FALLING {
                 grid.set(cell, grid::SETTLED);
-                falling.extend(grid.touching(footprint, cell, Direction::UP).map(|(above, _)| above));
+                (highest, count) = (highest.max(cell), count + 1);
+                landed.extend(grid.touching(footprint, cell, Direction::UP).map(|(above, _)| above));
             }
         }
+        // Movers are about in order from the bottom, so the search for these is usually soon over.
         let has_settled =
-            |mover: &mut Mover| mover.mark == grid::FALLING && grid.get(mover.cell) == grid::SETTLED;
-        for mover in self.movers.extract_if(.., has_settled).collect::<Vec<_>>() {
-            let position = self.grid.position(mover.cell);
-            self.deposit(mover.id, Particle { position, phase: Phase::Settled, settled_at: step });
+            |(_, mover): &(usize, &Mover)| mover.cell <= highest && grid.get(mover.cell) == grid::SETTLED;
+        let settled: Vec<_> =
+            self.movers.iter().enumerate().filter(has_settled).take(count).map(|(index, _)| index).collect();
+        for index in settled.into_iter().rev() {
+            let Mover { cell, id, .. } = self.movers.swap_remove(index);
+            self.deposit(
+                id,
+                Particle { position: self.grid.position(cell), phase: Phase::Settled, settled_at: step },
+            );
         }
     }
 

@@ -17,7 +17,7 @@ use super::{Kind, Legend, Paint, Param, Params, Simulation, Stage, Start, Stat, 
 use crate::files::npy::MAX_SIDE;
 use crate::geometry::Rect;
 use crate::random;
-use crate::render::{Canvas, Colour};
+use crate::render::{Canvas, Colour, Crowd};
 
 const CHANCE: Param =
     Param::real("chance", 0.3, [0.0, 100.0], "The chance that two particles side by side react in a step.")
@@ -134,11 +134,12 @@ impl Simulation for Precipitate {
     fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
         canvas.rect(self.bounds(), Colour::VESSEL);
         let (strata, step) = (strata(), self.step.max(1) as f64);
-        for Particle { position, phase, settled_at } in self.container.particles() {
+        let mut crowd = Crowd::new(canvas, self.container.count());
+        self.container.for_each(|_, Particle { position, phase, settled_at }| {
             let stratum = ((f64::from(settled_at) / step * STRATA as f64) as usize).min(STRATA - 1);
             let rect = Rect { min: position.as_dvec2(), max: (position + self.particle_size).as_dvec2() };
-            canvas.rect(rect, if phase == Phase::Settled { strata[stratum] } else { colour_of(phase) });
-        }
+            crowd.rect(rect, if phase == Phase::Settled { strata[stratum] } else { colour_of(phase) });
+        });
         Ok(())
     }
 

@@ -10,12 +10,13 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use super::deck::{Deck, Opening};
 use super::screen::{Panels, Screen};
 use crate::interrupt;
 
+const ICON: &[u8] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/simdeck.png"));
 const OPENING_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(720.0, 480.0);
 /// A device that fails again this soon is given up on.
@@ -129,6 +130,13 @@ impl OpenWindow {
             .with_title("simdeck")
             .with_inner_size(size)
             .with_min_inner_size(SMALLEST_SIZE);
+        let icon = image::load_from_memory(ICON)?.into_rgba8();
+        let attributes =
+            attributes.with_window_icon(Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok());
+        // The name by which a desktop finds simdeck.desktop; X11 takes it from here too.
+        #[cfg(target_os = "linux")]
+        let attributes =
+            winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "simdeck", "simdeck");
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
         let input = fresh_input(&window, &screen, waker.clone());

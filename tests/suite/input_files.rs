@@ -95,3 +95,22 @@ fn a_malformed_file_is_refused_with_its_cause() {
         assert!(refusal.contains(message), "{refusal}");
     }
 }
+
+#[test]
+fn an_image_reads_the_same_in_grey_16_bit_and_with_alpha() {
+    let grey = image::DynamicImage::from(image::GrayImage::from_fn(3, 2, |x, y| {
+        image::Luma([(100 * x + 20 * y) as u8])
+    }));
+    let load = |picture: &image::DynamicImage| {
+        let mut png = std::io::Cursor::new(Vec::new());
+        picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+        load("gas", "a.png", png.into_inner()).unwrap()
+    };
+    let variants: [image::DynamicImage; 4] = [
+        grey.to_luma16().into(),
+        grey.to_luma_alpha8().into(),
+        grey.to_rgb8().into(),
+        grey.to_rgba16().into(),
+    ];
+    assert!(variants.iter().all(|variant| load(variant) == load(&grey)));
+}

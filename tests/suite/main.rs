@@ -4,6 +4,7 @@ mod commands;
 mod documents;
 mod every_simulation;
 mod faults;
+mod fuzzing;
 mod gas;
 mod history;
 mod input_files;

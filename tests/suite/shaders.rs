@@ -29,6 +29,59 @@ fn every_shader_is_valid_with_no_optional_capability() {
 }
 
 #[test]
+fn every_shader_translates_to_spirv_msl_hlsl_and_glsl() {
+    use naga::back::{self, glsl, hlsl, msl, spv};
+    for (shader, module) in every_shader() {
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+        // With every switch off, and with every switch on.
+        for (entry, value) in module.entry_points.iter().flat_map(|entry| [(entry, 0.0), (entry, 1.0)]) {
+            let constants =
+                module.overrides.iter().map(|(_, switch)| (switch.name.clone().unwrap(), value)).collect();
+            let stage = Some((entry.stage, entry.name.as_str()));
+            let (module, info) =
+                back::pipeline_constants::process_overrides(&module, &info, stage, &constants).unwrap();
+            let check = |language: &str, outcome: Result<usize, String>| {
+                assert!(
+                    outcome.as_ref().is_ok_and(|length| *length > 50),
+                    "{} to {language}: {outcome:?}",
+                    shader.name
+                );
+            };
+            check(
+                "SPIR-V",
+                spv::write_vec(&module, &info, &Default::default(), None)
+                    .map(|words| words.len())
+                    .map_err(|error| error.to_string()),
+            );
+
+            let options = msl::Options { lang_version: (2, 0), ..Default::default() };
+            let translated = msl::write_string(&module, &info, &options, &Default::default());
+            check("MSL", translated.map(|(text, _)| text.len()).map_err(|error| error.to_string()));
+
+            let mut text = String::new();
+            let translated = hlsl::Writer::new(&mut text, &Default::default(), &Default::default())
+                .write(&module, &info, None)
+                .map(drop);
+            check("HLSL", translated.map(|()| text.len()).map_err(|error| error.to_string()));
+
+            let (mut text, options) = (
+                String::new(),
+                glsl::Options { version: glsl::Version::new_gles(310), ..Default::default() },
+            );
+            let pipeline = glsl::PipelineOptions {
+                shader_stage: entry.stage,
+                entry_point: entry.name.clone(),
+                multiview: None,
+            };
+            let translated =
+                glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())
+                    .and_then(|mut writer| writer.write());
+            check("GLSL", translated.map(|_| text.len()).map_err(|error| error.to_string()));
+        }
+    }
+}
+
+#[test]
 fn rust_structs_lie_as_their_wgsl_twins_do() {
     let mut checked = 0;
     for (shader, module) in every_shader() {

@@ -24,7 +24,7 @@ const LIFETIMES: std::ops::RangeInclusive<f64> = 1.0..=50_000.0;
 const CHANCES: std::ops::RangeInclusive<f64> = 0.0001..=1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub enum Kind {
     Air,
     Wall,
@@ -33,6 +33,26 @@ pub enum Kind {
     Semisolid,
     Liquid,
     Gas,
+}
+
+impl TryFrom<String> for Kind {
+    type Error = Usage;
+
+    fn try_from(name: String) -> Result<Self, Usage> {
+        let kinds = [
+            ("air", Self::Air),
+            ("wall", Self::Wall),
+            ("source", Self::Source),
+            ("solid", Self::Solid),
+            ("semisolid", Self::Semisolid),
+            ("liquid", Self::Liquid),
+            ("gas", Self::Gas),
+        ];
+        let found = kinds.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+        found
+            .map(|(_, kind)| kind)
+            .ok_or_else(|| Usage::unknown("kind", &name, kinds.map(|(known, _)| known)))
+    }
 }
 
 impl Kind {

@@ -14,7 +14,7 @@ pub struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self::from_lines(text.lines().map(String::from))
+        Self::from_lines(text.lines().flat_map(|line| line.split('\r')).map(String::from))
     }
 
     /// Takes a line only when a word is wanted from it, so it can follow a pipe.
@@ -68,8 +68,8 @@ impl<'a> Words<'a> {
     pub fn parse_with<T>(&mut self, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
         let parsed =
             self.word().map(|word| parse(word).ok_or_else(|| word.chars().take(40).collect::<String>()));
-        let parsed =
-            parsed.with_context(|| format!("line {}: the text ends where {what} should be", self.line))?;
+        let parsed = parsed
+            .with_context(|| format!("line {}: the text ends where {what} should be", self.line.max(1)))?;
         parsed.map_err(|word| anyhow::anyhow!("line {}: expected {what}, and found `{word}`", self.line))
     }
 }

@@ -126,7 +126,7 @@ fn materials_behave_as_a_player_expects() {
 fn a_file_adds_and_changes_materials() {
     let folder = Folder::new();
     let many: String = (128..=255)
-        .map(|id| format!("[goo{id}]\nid = {id}\nkind = 'liquid'\ncolour = '#00ff00'\ndensity = {id}\n"))
+        .map(|id| format!("[goo{id}]\nid = {id}\nkind = 'Liquid'\ncolour = '#00ff00'\ndensity = {id}\n"))
         .collect();
     let text = format!(
         "\u{feff}[Water]\r\ndensity = 1\r\n{many}reactions = [{{ neighbour = 'SAND', products = ['goo128', 'same'], chance = 1 }}]"

@@ -55,3 +55,14 @@ proptest! {
         prop_assert!(states[0] == states[1]);
     }
 }
+
+#[test]
+fn more_tiles_than_one_dimension_of_a_dispatch_holds_all_take_their_step() {
+    let mut run = start(&setup("powder/tiny", "width=16384 height=8192"));
+    let (left, right) = (dvec2(0.5, 8191.5), dvec2(16383.5, 8191.5));
+    run.apply(&Edit::Paint(Paint::new("stone", Shape::Stroke { from: left, to: right, radius: 0.5 })))
+        .unwrap();
+    run.advance(1).unwrap();
+    let row = simdeck::geometry::Area { min: glam::uvec2(0, 8190), max: glam::uvec2(16384, 8191) };
+    assert_eq!(run.sandbox().unwrap().copy(row).unwrap().materials, [STONE; 16384]);
+}

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::series::Series;
-use crate::sims::Event;
+use crate::sims::{Edit, Event};
 use crate::{Run, Setup};
 
 /// A step, and how many of the log's edits had been made by then. That names one state exactly.
@@ -13,12 +13,20 @@ pub struct Moment {
     pub applied: usize,
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub event: Event,
     /// Undo stops before such an edit: the first of a stroke, say.
     pub begins_action: bool,
 }
 
+impl Entry {
+    fn is_drawing(&self) -> bool {
+        !matches!(self.event.edit, Edit::Set { .. })
+    }
+}
+
+#[derive(Clone)]
 pub struct Checkpoint {
     pub moment: Moment,
     pub setup: Setup,
@@ -31,8 +39,15 @@ impl Checkpoint {
     }
 }
 
+#[derive(Clone)]
 pub struct Era {
     pub start: Setup,
+    /// What to restore in place of the start, for a match that cannot be played again, only watched.
+    pub recording: Option<Setup>,
+    /// If it split off from the era before, how much of the log they share.
+    pub shared: Option<usize>,
+    /// Whether something was drawn since it was last saved.
+    pub is_touched: bool,
     pub log: Vec<Entry>,
     /// How much of the log is in force. The rest has been undone, and waits for a redo.
     pub live: usize,
@@ -52,6 +67,9 @@ impl Era {
         let series = Series::new(run)?;
         let mut era = Self {
             start,
+            recording: None,
+            shared: None,
+            is_touched: false,
             log: Vec::new(),
             live: 0,
             furthest: first,
@@ -71,6 +89,10 @@ impl Era {
     pub fn reach(&mut self, run: &Run) -> Result<()> {
         self.furthest = self.furthest.max(run.step());
         self.series.sample(run)
+    }
+
+    pub fn has_unsaved_drawing(&self) -> bool {
+        self.is_touched && self.log[..self.live].iter().any(Entry::is_drawing)
     }
 
     /// The moment at `step`, after all the edits in force up to it.
@@ -123,6 +145,7 @@ impl Era {
         });
         self.series.truncate(moment.step);
         self.log.truncate(moment.applied);
+        self.is_touched |= self.start.params.grid_size().is_some() && entry.is_drawing();
         self.log.push(entry);
         (self.live, self.furthest) = (self.log.len(), moment.step);
     }

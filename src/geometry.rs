@@ -30,6 +30,11 @@ impl Rect {
         self.min.midpoint(self.max)
     }
 
+    /// Counter-clockwise.
+    pub fn corners(self) -> [DVec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
+    }
+
     pub fn grown(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }

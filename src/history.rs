@@ -20,6 +20,8 @@ const CEILING_BYTES: usize = 1 << 30;
 /// A checkpoint is taken once replaying would take this long, or ten times as long as taking one does.
 const REPLAY_TIME: Duration = Duration::from_millis(120);
 const MOST_ERAS: usize = 100;
+/// Enough of a plot to know an era by, for those far enough back that they are seldom returned to.
+const OLD_ERAS_ROWS: usize = 64;
 
 /// Where an undo came from, for redo to return to.
 #[derive(Clone, Copy)]
@@ -101,9 +103,34 @@ impl History {
         self.goal.unwrap_or(self.moment())
     }
 
-    /// The user's edits that led to the present.
+    /// The user's edits along the timeline, those after the present included.
     pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.era().log[..self.era().live].iter().map(|entry| &entry.event)
+    }
+
+    /// The user's edits that led to the present.
+    pub fn past_events(&self) -> impl Iterator<Item = &Event> {
         self.era().log[..self.applied].iter().map(|entry| &entry.event)
+    }
+
+    /// Notes that a file now holds the present, or with `whole_timeline` all that was drawn.
+    pub fn mark_saved(&mut self, whole_timeline: bool) {
+        let era = &mut self.eras[self.current];
+        era.is_touched &= !whole_timeline && self.applied < era.live;
+    }
+
+    /// Heads for the end of an era that has drawing which no file holds, and counts that as saved. False if none has.
+    pub fn visit_unsaved(&mut self, gpu: &LazyGpu) -> Result<bool> {
+        let Some(index) = self.eras.iter().position(Era::has_unsaved_drawing) else { return Ok(false) };
+        let era = &mut self.eras[index];
+        era.is_touched = false;
+        let end = Bookmark {
+            era: index,
+            moment: era.moment_at(era.furthest),
+            live: era.live,
+            furthest: era.furthest,
+        };
+        self.go_to(end, gpu).map(|()| true)
     }
 
     pub fn is_replaying(&self) -> bool {
@@ -116,13 +143,23 @@ impl History {
         let era = Era::new(&mut run)?;
         self.arrive()?;
         self.leave_era()?;
+        self.forget_redos();
+        self.enter(era);
+        (self.run, self.applied, self.pace) = (run, 0, Pace::default());
+        Ok(())
+    }
+
+    fn forget_redos(&mut self) {
         self.redos.clear();
         self.eras.truncate(self.current + 1);
+    }
+
+    fn enter(&mut self, era: Era) {
         self.eras.drain(..self.eras.len().saturating_sub(MOST_ERAS));
+        self.eras.iter_mut().rev().skip(2).for_each(|old| old.series.thin_to(OLD_ERAS_ROWS));
         self.eras.push(era);
-        (self.run, self.current, self.applied, self.pace) = (run, self.eras.len() - 1, 0, Pace::default());
+        self.current = self.eras.len() - 1;
         self.evict();
-        Ok(())
     }
 
     /// Takes at least one and at most `steps` steps, aiming to be back within `span`. Edits that were
@@ -132,7 +169,7 @@ impl History {
         self.replay(goal, span).map(drop)
     }
 
-    /// Makes an edit, in place of whatever had been undone or rewound. One undo takes back an edit
+    /// Makes an edit, in place of whatever had been undone or rewound past. One undo takes back an edit
     /// together with those that `continue` it. View parameters are not part of the history.
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<()> {
         if let Edit::Set { name, .. } = &edit
@@ -143,11 +180,19 @@ impl History {
         self.arrive()?;
         let (began, moment) = (Instant::now(), self.moment());
         self.run.apply(&edit)?;
-        self.redos.clear();
-        self.eras.truncate(self.current + 1);
+        self.forget_redos();
+        // An edit in the past starts a copy of the era, so that undoing it brings the old future back.
+        let era = &mut self.eras[self.current];
+        let is_in_the_past = moment != era.moment_at(era.furthest);
+        if is_in_the_past {
+            let copy = Era { shared: Some(moment.applied), ..era.clone() };
+            era.left_at = moment;
+            era.is_touched &= moment.applied < era.live;
+            self.enter(copy);
+        }
         let entry = Entry {
             event: Event { step: moment.step, edit },
-            begins_action: !continues || moment.applied == 0,
+            begins_action: !continues || moment.applied == 0 || is_in_the_past,
         };
         self.eras[self.current].branch(moment, entry);
         self.applied += 1;
@@ -167,12 +212,12 @@ impl History {
         let (era, moment) = (self.era(), self.destination());
         let here = Bookmark { era: self.current, moment, live: era.live, furthest: era.furthest };
         let there = match era.log[..moment.applied].iter().rposition(|entry| entry.begins_action) {
-            Some(applied) => {
+            Some(applied) if era.shared != Some(applied) || self.current == 0 => {
                 let step = era.log[applied].event.step;
                 Bookmark { moment: Moment { step, applied }, live: applied, furthest: step, ..here }
             }
-            None if self.current == 0 => return Ok(()),
-            None => {
+            _ if self.current == 0 => return Ok(()),
+            _ => {
                 let Era { left_at: moment, live, furthest, .. } = self.eras[self.current - 1];
                 Bookmark { era: self.current - 1, moment, live, furthest }
             }
@@ -241,10 +286,12 @@ impl History {
     }
 
     fn restore(&mut self, era: usize, toward: Moment, gpu: &LazyGpu) -> Result<()> {
-        let checkpoint = self.eras[era].checkpoint_before(toward);
-        let mut run =
-            Run::new(checkpoint.map_or(&self.eras[era].start, |checkpoint| &checkpoint.setup), gpu)?;
-        if era == self.current {
+        let (checkpoint, start) = (
+            self.eras[era].checkpoint_before(toward),
+            self.eras[era].recording.as_ref().unwrap_or(&self.eras[era].start),
+        );
+        let mut run = Run::new(checkpoint.map_or(start, |checkpoint| &checkpoint.setup), gpu)?;
+        if era == self.current || self.eras[era.max(self.current)].shared.is_some() {
             run.copy_view_from(self.run.params())?;
         }
         self.applied = checkpoint.map_or(0, |checkpoint| checkpoint.moment.applied);
@@ -255,9 +302,8 @@ impl History {
     fn leave_era(&mut self) -> Result<()> {
         self.eras[self.current].left_at = self.destination();
         if self.run.sim().recorded_until().is_some() {
-            // A match with an outside bot cannot be played again, only watched.
             self.run.seek(self.start().first_step());
-            self.eras[self.current].start = self.run.snapshot()?;
+            self.eras[self.current].recording = Some(self.run.snapshot()?);
             self.run.seek(self.era().left_at.step);
         }
         // A device that has failed must not stand in the way of starting afresh.

@@ -5,6 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 
+/// How long work has to reach a check and tidy up.
+const GRACE: std::time::Duration = std::time::Duration::from_secs(30);
+
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static WAKER: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
 
@@ -15,6 +18,10 @@ pub fn install() {
         if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(1);
         }
+        std::thread::spawn(|| {
+            std::thread::sleep(GRACE);
+            std::process::exit(1);
+        });
         WAKER.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(|wake| wake());
     });
 }

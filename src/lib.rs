@@ -36,4 +36,4 @@ pub mod sims;
 pub use gpu::LazyGpu;
 pub use history::History;
 pub use run::Run;
-pub use setup::Setup;
+pub use setup::{Overrides, Setup};

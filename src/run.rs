@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use glam::UVec2;
 
 use crate::error::Usage;
@@ -45,7 +45,19 @@ impl Run {
         for tool in run.setup.events.iter().filter_map(|event| event.edit.tool()).collect::<BTreeSet<_>>() {
             run.check_tool(tool)?;
         }
-        starting_edits.iter().try_for_each(|edit| run.apply(edit))?;
+        for (edit, number) in starting_edits.iter().zip(1..) {
+            run.apply(edit).map_err(|error| anyhow!("shape {number} of {}: {error:#}", run.setup.name))?;
+        }
+        if !run.setup.plot.is_empty() && run.setup.resume.is_none() {
+            let names: Vec<_> = run.stats()?.into_iter().map(|stat| stat.name).collect();
+            if let Some(name) = run.setup.plot.iter().find(|name| !names.contains(name)) {
+                bail!(
+                    "`plot` in {}: {}",
+                    run.setup.name,
+                    Usage::unknown("stat", name, names.iter().map(String::as_str))
+                );
+            }
+        }
         run.make_events()?;
         Ok(run)
     }

@@ -12,6 +12,7 @@ const MOST_ROWS: usize = 2000;
 /// A sample costs a wait for the device, so a fast scene starts with no more than this many a second.
 const SAMPLES_PER_SECOND: f64 = 30.0;
 
+#[derive(Clone)]
 pub struct Series {
     pub names: Vec<String>,
     pub rows: Vec<(u64, Vec<Value>)>,
@@ -36,17 +37,20 @@ impl Series {
     }
 
     pub(crate) fn sample(&mut self, run: &Run) -> Result<()> {
-        let first = self.first;
-        if (run.step() - first).is_multiple_of(self.every)
+        if (run.step() - self.first).is_multiple_of(self.every)
             && self.rows.last().is_none_or(|(step, _)| *step < run.step())
         {
             self.rows.push((run.step(), run.stats()?.into_iter().map(|stat| stat.value).collect()));
         }
-        if self.rows.len() > MOST_ROWS {
-            self.every *= 2;
-            self.rows.retain(|(step, _)| (step - first).is_multiple_of(self.every));
-        }
+        self.thin_to(MOST_ROWS);
         Ok(())
+    }
+
+    pub(crate) fn thin_to(&mut self, most_rows: usize) {
+        while self.rows.len() > most_rows {
+            self.every *= 2;
+            self.rows.retain(|(step, _)| (step - self.first).is_multiple_of(self.every));
+        }
     }
 
     pub(crate) fn truncate(&mut self, last_step: u64) {

@@ -35,6 +35,15 @@ pub struct Setup {
     pub(crate) state: Option<Arc<State>>,
     pub(crate) resume: Option<Resume>,
     pub(crate) fixed_by_input: Vec<&'static str>,
+    pub(crate) overrides: Overrides,
+}
+
+/// What a command line lays over its target.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    pub seed: Option<u64>,
+    pub input: Option<PathBuf>,
+    pub settings: Vec<(String, String)>,
 }
 
 /// What a state taken from the middle of a run needs beside it to go on exactly.
@@ -66,6 +75,7 @@ impl Setup {
             state: None,
             resume: None,
             fixed_by_input: Vec::new(),
+            overrides: Overrides::default(),
         }
     }
 
@@ -108,6 +118,15 @@ impl Setup {
 
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    pub fn with_overrides(mut self, overrides: &Overrides) -> Result<Self> {
+        if let Some(path) = &overrides.input {
+            self = self.with_input(path)?;
+        }
+        self = overrides.settings.iter().try_fold(self, |setup, (key, value)| setup.with(key, value))?;
+        self.params.read_files(false)?;
+        Ok(Self { seed: overrides.seed.or(self.seed), overrides: overrides.clone(), ..self })
     }
 
     /// Sets a parameter from text, as `--set` does.

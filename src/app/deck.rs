@@ -144,8 +144,7 @@ impl Deck {
         if scene_file != watch.as_ref().map(|watch| watch.path.as_path()) {
             *watch = scene_file.map(|path| Watch::new(path, context));
         }
-        self.requests
-            .extend(watch.as_ref().filter(|watch| watch.take_change()).map(|watch| open(&watch.path)));
+        self.requests.extend(watch.as_ref().filter(|watch| watch.take_change()).map(|_| Request::Reload));
     }
 
     fn tick(&mut self, context: &egui::Context) {

@@ -114,7 +114,21 @@ impl Deck {
         let before = self.index();
         self.show(KINDS.iter().position(|kind| kind.name == setup.kind.name).unwrap_or(before))?;
         self.stop_recording()?;
+        self.notice.take_if(|notice| notice.is_error);
         self.tab.open(setup, &self.gpu).or_else(|error| self.show(before).and(Err(error)))
+    }
+
+    /// Reads the open scene's file again, with the same command line and, unless the file gives one, the same seed.
+    pub(super) fn reload(&mut self) -> Result<()> {
+        let Some(path) = self.tab.history.start().scene_file.clone() else { return Ok(()) };
+        let mut setup = Setup::open(&path)?;
+        if setup.kind.name == self.tab.run().kind().name {
+            setup = setup.with_overrides(&self.tab.original.overrides)?;
+            setup.seed = setup.seed.or(Some(self.tab.run().seed()));
+        }
+        self.open(&setup)?;
+        self.notify(format!("Reloaded {}. Undo goes back to before that.", setup.name), false);
+        Ok(())
     }
 
     fn save_file(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
@@ -148,7 +162,7 @@ impl Deck {
             }
         }
         if matches!(purpose, Purpose::Snapshot | Purpose::Scene) {
-            self.tab.is_touched = false;
+            self.tab.history.mark_saved(purpose == Purpose::Scene);
             self.unsaved.release(&self.tab)?;
         }
         self.say_saved(path)

@@ -45,8 +45,7 @@ pub struct Tab {
     pub(super) plotted: Vec<String>,
     pub(super) recording: Option<Recording>,
     pub(super) watch: Option<Watch>,
-    /// Whether anything was drawn since the latest save.
-    pub(super) is_touched: bool,
+
     clock: Clock,
     stats: Vec<Stat>,
     /// Seconds since the stats went out of date, if they have.
@@ -69,7 +68,7 @@ impl Tab {
             plotted: Vec::new(),
             recording: None,
             watch: None,
-            is_touched: false,
+
             clock: Clock::default(),
             stats: Vec::new(),
             stats_age: None,
@@ -104,7 +103,7 @@ impl Tab {
             (start.pause_at, start.steps_per_second, Camera::default());
         self.shows_plots |= !start.plot.is_empty();
         self.plotted = if start.plot.is_empty() {
-            self.history.series().names[..1].to_vec()
+            start.kind.plot.iter().map(|&name| name.into()).collect()
         } else {
             start.plot.clone()
         };
@@ -173,7 +172,7 @@ impl Tab {
     /// See [`History::edit`].
     pub(super) fn apply(&mut self, edit: Edit, continues: bool) -> Result<()> {
         self.stats_age.get_or_insert(0.0);
-        self.is_touched |= !matches!(edit, Edit::Set { .. });
+
         self.history.edit(edit, continues)
     }
 
@@ -202,7 +201,7 @@ impl Tab {
         change: impl FnOnce(&mut Setup) -> Result<()>,
     ) -> Result<()> {
         let mut setup = self.start_as_shown()?;
-        for event in self.history.events() {
+        for event in self.history.past_events() {
             if let Edit::Set { name, value } = &event.edit {
                 setup.set(name, value)?;
             }

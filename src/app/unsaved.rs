@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use super::tab::Tab;
 use crate::LazyGpu;
 use crate::files::{has_extension, scene, snapshot};
-use crate::sims::Edit;
 
 pub struct Unsaved {
     folder: Option<PathBuf>,
@@ -51,26 +50,30 @@ impl Unsaved {
         Ok(self.source(tab).map_or(Ok(()), std::fs::remove_file)?)
     }
 
+    /// Saves each drawing in the tab's history that no file holds, also those left by a restart or a rewind.
     pub fn keep(&self, tab: &mut Tab, gpu: &LazyGpu) -> Result<()> {
-        let is_caught_up = tab.history.arrive().is_ok();
-        let has_drawing =
-            tab.is_touched && tab.history.events().any(|event| !matches!(event.edit, Edit::Set { .. }));
-        let Some(folder) = self.folder.as_ref().filter(|_| has_drawing) else { return Ok(()) };
-        let millis = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        let stem = folder.join(format!("{millis}-{}", tab.run().kind().name));
-        let save = || {
-            std::fs::create_dir_all(folder)?;
-            // A device that has failed gives no state, but the strokes are still known.
-            if !is_caught_up || tab.run().export(&stem.with_extension(snapshot::EXTENSION)).is_err() {
-                scene::write(
-                    &stem.with_extension(scene::EXTENSION),
-                    tab.history.start(),
-                    tab.history.events(),
-                    gpu,
-                )?;
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let name = tab.run().kind().name;
+        let mut save_all = || {
+            for order in SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros().. {
+                if !tab.history.visit_unsaved(gpu)? {
+                    break;
+                }
+                std::fs::create_dir_all(folder)?;
+                let path = folder.join(format!("{order}-{name}")).with_extension(snapshot::EXTENSION);
+                // A device that has failed gives no state, but the strokes are still known.
+                if tab.history.arrive().and_then(|()| tab.run().export(&path)).is_err() {
+                    scene::write(
+                        &path.with_extension(scene::EXTENSION),
+                        tab.history.start(),
+                        tab.history.events(),
+                        gpu,
+                    )?;
+                }
+                self.release(tab)?;
             }
-            self.release(tab)
+            anyhow::Ok(())
         };
-        save().with_context(|| format!("the work drawn in {} could not be kept", tab.run().kind().name))
+        save_all().with_context(|| format!("the work drawn in {name} could not be kept"))
     }
 }

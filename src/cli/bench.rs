@@ -1,12 +1,13 @@
 //! `simdeck bench`: how fast each simulation steps and draws on this machine.
 
+use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::{UVec2, uvec2};
 
 use super::progress::Progress;
-use super::setup_args::{SetupArgs, TARGET_HELP};
+use super::setup_args::{SetupArgs, TARGET_HELP, from_one};
 use crate::gpu::Gpu;
 use crate::render::Offscreen;
 use crate::sims::{KINDS, State};
@@ -23,8 +24,8 @@ pub struct Args {
     #[command(flatten)]
     setup: SetupArgs,
     /// How many steps to time, from the start
-    #[arg(long, value_name = "N", default_value = "200")]
-    steps: std::num::NonZeroU64,
+    #[arg(long, value_name = "N", default_value = "200", value_parser = from_one::<NonZeroU64>)]
+    steps: NonZeroU64,
     /// Time large worlds, in place of the default scenes
     #[arg(long, conflicts_with_all = ["target", "set", "input"])]
     large: bool,

@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 
 use super::jobs;
 use super::progress::Progress;
+use super::setup_args::from_one;
 use crate::error::Usage;
 use crate::files::PendingFile;
 use crate::random;
@@ -32,10 +33,10 @@ pub struct Args {
     /// The first game's seed; each later one adds 1
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = from_one::<NonZeroU64>)]
     games: NonZeroU64,
     /// Games at once; all cores by default, but 1 with timed outside bots
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>)]
     jobs: Option<NonZeroUsize>,
     /// Wait for outside bots, with no time limit
     #[arg(long)]
@@ -63,6 +64,9 @@ pub fn main(args: &Args) -> Result<()> {
     let games = args.games.get();
     if games > 1 && args.trace.as_ref().is_some_and(|name| !name.contains(SEED_FIELD)) {
         bail!(Usage(format!("with several games, the name for --trace needs {SEED_FIELD} in it")));
+    }
+    if [&args.red, &args.blue].contains(&&"human".into()) {
+        bail!(Usage("a person plays in the window: simdeck pushers/play".into()));
     }
     let map = args.map.as_deref().map(Map::read).transpose()?;
     let first_seed = args.seed.unwrap_or_else(random::fresh_seed);

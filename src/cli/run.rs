@@ -1,17 +1,19 @@
 //! `simdeck run`: step with no window, and write what was asked for.
 
+use std::io::Write;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::progress::Progress;
-use super::setup_args::{SetupArgs, TARGET_HELP};
+use super::setup_args::{SetupArgs, TARGET_HELP, from_one};
 use super::until::Until;
+use crate::error::Usage;
 use crate::files::outputs::{self, Outputs};
 use crate::pace::Pace;
-use crate::{LazyGpu, Run};
+use crate::{LazyGpu, Run, files};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
     /// The steps between rows of stats, frames of a video, and numbered outputs
-    #[arg(long, value_name = "K", default_value = "1")]
+    #[arg(long, value_name = "K", default_value = "1", value_parser = from_one::<NonZeroU64>)]
     every: NonZeroU64,
     /// The size of pictures in pixels; by default the world fills about 1000
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = outputs::parse_size)]
@@ -40,6 +42,12 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
+    let others = || args.output.iter().chain(&args.setup.input);
+    if let Some(path) =
+        args.stats.as_ref().filter(|stats| others().any(|other| files::is_same_file(stats, other)))
+    {
+        bail!(Usage(format!("{} is named for --stats, and for --output or --input too", path.display())));
+    }
     let gpu = LazyGpu::default();
     let mut run = Run::new(&args.setup.setup(&args.target)?, &gpu)?;
     let mut outputs = Outputs::new(&run, &gpu, &args.output, args.stats.as_deref(), args.size)?;
@@ -49,6 +57,7 @@ pub fn main(args: &Args) -> Result<()> {
         drive(&mut run, args.steps, args.until.as_ref(), every, &progress, |run| outputs.sample(run))?;
     outputs.finish(&mut run)?;
     drop(progress);
+    run.sim().warnings().iter().try_for_each(|warning| writeln!(std::io::stderr(), "warning: {warning}"))?;
 
     let stats: serde_json::Map<_, _> =
         run.stats()?.into_iter().map(|stat| (stat.name, serde_json::json!(stat.value))).collect();

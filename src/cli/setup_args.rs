@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::Setup;
+use crate::{Overrides, Setup};
 
 pub const TARGET_HELP: &str = "gas, powder, precipitate, box, pushers, a built-in scene, a .toml scene, a .simdeck snapshot or a pushers trace";
 
@@ -23,15 +23,17 @@ pub struct SetupArgs {
 
 impl SetupArgs {
     pub fn setup(&self, target: &str) -> Result<Setup> {
-        let mut setup = Setup::target(target)?;
-        if let Some(path) = &self.input {
-            setup = setup.with_input(path)?;
-        }
-        setup.seed = self.seed.or(setup.seed);
-        let mut setup = self.set.iter().try_fold(setup, |setup, (key, value)| setup.with(key, value))?;
-        setup.params.read_files(false)?;
-        Ok(setup)
+        Setup::target(target)?.with_overrides(&Overrides {
+            seed: self.seed,
+            input: self.input.clone(),
+            settings: self.set.clone(),
+        })
     }
+}
+
+/// For counts, where the standard parser's word for 0 would puzzle.
+pub fn from_one<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse().map_err(|_| "it must be a whole number from 1")
 }
 
 pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -30,6 +30,16 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
+/// However each is spelled, and whether or not the file exists yet.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let resolved = |path: &Path| {
+        path.canonicalize().ok().or_else(|| {
+            Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?))
+        })
+    };
+    resolved(a).is_some_and(|a| Some(a) == resolved(b))
+}
+
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
 pub fn read_text(path: &Path, most_megabytes: u64) -> Result<String> {
     let file = File::open(path)?;

@@ -1,7 +1,7 @@
 //! Grids in NumPy's `.npy` format, in any numeric type, byte order and memory order.
 
 use std::fs::File;
-use std::io::{BufReader, Seek, Write};
+use std::io::{BufRead, BufReader, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -42,6 +42,7 @@ pub fn read<T: Copy + Default>(
     convert: impl Fn(f64, usize) -> Result<T, &'static str>,
 ) -> Result<Grid<T>> {
     let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+    ensure!(has_a_plain_header(file.fill_buf()?), "it is not a NumPy .npy file of plain numbers");
     let header = NpyHeader::from_reader(&mut file).context("it is not a NumPy .npy file")?;
     let size = grid_size(header.shape(), channels)?;
     let (width, height, depth) = (size.x as usize, size.y as usize, channels.unwrap_or(1));
@@ -97,6 +98,17 @@ pub fn read<T: Copy + Default>(
         _ => bail!("its type is {element}; save it as integers, float32 or float64"),
     }
     Ok(Grid { size, values })
+}
+
+/// The parser allocates whatever length a header claims, and takes exponential time over nested brackets.
+fn has_a_plain_header(start: &[u8]) -> bool {
+    let length = match *start {
+        [_, _, _, _, _, _, 1, _, low, high, ..] | [_, _, _, _, _, _, _, _, low, high, 0, 0, ..] => {
+            u16::from_le_bytes([low, high])
+        }
+        _ => return false,
+    };
+    start.iter().skip(10).take(length.into()).filter(|byte| b"([{".contains(byte)).count() <= 4
 }
 
 fn grid_size(shape: &[u64], channels: Option<usize>) -> Result<UVec2> {

@@ -45,8 +45,6 @@ impl Outputs {
                     path.display(),
                     run.kind().name
                 )));
-            } else if stats == Some(path) {
-                bail!(Usage(format!("{} is named for both --output and --stats", path.display())));
             }
             if is_drawn && outputs.pictures.is_none() {
                 outputs.pictures = Some(Offscreen::new(gpu.get()?, size)?);

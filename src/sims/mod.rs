@@ -29,6 +29,9 @@ use crate::geometry::Rect;
 use crate::gpu::{LazyGpu, Shader};
 use crate::render::{Canvas, Colour};
 
+/// The most of them that a simulation takes, which is about a gigabyte.
+const MAX_PARTICLES: u32 = 20_000_000;
+
 /// Every simulation, in the order of their keys.
 pub static KINDS: &[&Kind] =
     &[&gas::KIND, &powder::KIND, &precipitate::KIND, &particle_box::KIND, &pushers::KIND];
@@ -45,6 +48,8 @@ pub struct Kind {
     pub shaders: &'static [&'static Shader],
     /// Built-in scenes as (name, TOML). The first is the default, and has the simulation's own name.
     pub scenes: &'static [(&'static str, &'static str)],
+    /// The stats to plot, unless a scene says otherwise.
+    pub plot: &'static [&'static str],
     /// The window's pace, unless a scene says otherwise.
     pub steps_per_second: f64,
     pub create: fn(&Start) -> Result<Box<dyn Simulation>>,
@@ -228,6 +233,11 @@ pub trait Simulation: Send {
     /// What is at a point, in words.
     fn probe(&self, _point: DVec2) -> Result<Option<String>> {
         Ok(None)
+    }
+
+    /// What went wrong without stopping the run.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// Lines that explain the picture as it is now.

@@ -103,6 +103,8 @@ fn wrong_usage_exits_with_2_and_names_the_cause() {
         ("run powder --steps 1 --set drain=1", "true or false"),
         ("run gas --steps 1 --set drag", "KEY=VALUE"),
         ("run box --steps 1 --output out.npy", "box writes .png"),
+        ("run box --steps 1 --stats ./a.csv --output a.csv", "is named for --stats"),
+        ("run box --steps 1 --every 0", "a whole number from 1"),
         ("run box --steps 1 --input in.npy", "box reads .json or .csv"),
         ("run box --steps 1 --until heat>=1", "unknown stat `heat`"),
         ("run precipitate --steps 1 --set count=99999", "can be at most 10800"),

@@ -4,6 +4,7 @@ use egui::accesskit::Role;
 use egui::{Key, Modifiers, pos2};
 use egui_kittest::kittest::Queryable;
 use simdeck::app::{Opening, Purpose};
+use simdeck::{Overrides, Setup};
 
 use crate::panels::Panels;
 use crate::support::*;
@@ -103,12 +104,15 @@ fn drawn_work_is_kept_at_closing_and_offered_at_the_next_launch() {
 fn an_open_scene_reloads_when_its_file_changes() {
     let folder = Folder::new();
     let path = folder.write("a.toml", "sim = 'box'\nparams.count = 5");
-    let mut panels = Panels::paused(path.to_str().unwrap(), "");
+    let overrides = Overrides { settings: vec![("speed".into(), "3".into())], ..Overrides::default() };
+    let mut panels =
+        Panels::open(Setup::open(&path).unwrap().with_overrides(&overrides).unwrap(), None, true);
+    let seed = panels.run().seed();
     folder.write("a.toml", "sim = 'box'\nparams.count = 77");
     for _ in 0..6000 {
         panels.0.step();
         if panels.param("count") == "77" {
-            return;
+            return assert_eq!((panels.run().seed(), panels.param("speed")), (seed, "3".into()));
         }
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
@@ -136,4 +140,44 @@ fn the_boxs_ground_follows_a_drag() {
     let mut panels = Panels::paused("box", "");
     panels.drag(pos2(800.0, 900.0), pos2(900.0, 720.0));
     assert_near(panels.param("ground_x").parse().unwrap(), -0.5, 0.1);
+}
+
+#[test]
+fn drawing_that_was_rewound_past_or_restarted_is_still_saved_and_kept() {
+    let (folder, unsaved) = (Folder::new(), Folder::new());
+    let opening = Opening {
+        setup: setup("powder/tiny", ""),
+        steps: None,
+        paused: true,
+        unsaved_folder: Some(unsaved.path("")),
+    };
+    let mut panels = Panels::launch(opening);
+    let draw_and_rewind = |panels: &mut Panels| {
+        [Key::Period, Key::Space, Key::Period].into_iter().for_each(|key| panels.press(key));
+        let timeline = panels.0.get_by_role_and_label(Role::Slider, "Timeline").rect();
+        panels.drag(timeline.right_center(), timeline.left_center());
+    };
+    draw_and_rewind(&mut panels);
+    panels.use_file(Purpose::Scene, folder.path("a.toml"));
+    assert_eq!(folder.json("run a.toml --steps 2")["stats"]["sand"], 5);
+    panels.press(Key::R);
+    draw_and_rewind(&mut panels);
+    panels.press(Key::R);
+    draw_and_rewind(&mut panels);
+    panels.0.state_mut().as_mut().unwrap().close().unwrap();
+    let kept: Vec<_> = unsaved
+        .names()
+        .iter()
+        .map(|name| unsaved.json(&format!("run {name} --steps 0"))["stats"]["sand"].clone())
+        .collect();
+    assert_eq!(kept, [5, 5]);
+}
+
+#[test]
+fn clicking_a_number_and_leaving_it_changes_nothing() {
+    let mut panels = Panels::paused("box", "");
+    panels.0.get_by_role_and_label(Role::SpinButton, "Dt").click();
+    panels.0.run_steps(2);
+    panels.press(Key::Enter);
+    assert_eq!(panels.param("dt"), (1.0f64 / 60.0).to_string());
 }

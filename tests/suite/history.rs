@@ -65,6 +65,12 @@ fn a_change_after_a_rewind_equals_a_run_that_made_it_then() {
         direct.advance(50).unwrap();
         assert!(present(&mut history) == (170, direct.sim().state().unwrap()), "{target}");
         assert_eq!(history.series().rows.last().unwrap().1[0], direct.stats().unwrap()[0].value);
+        history.undo(&GPU).unwrap();
+        assert_eq!(
+            (present(&mut history).0, history.span()),
+            (120, 0..=300),
+            "undo brings the old future back"
+        );
     }
 }
 
@@ -113,7 +119,7 @@ proptest! {
             if amount % 2 == 0 {
                 let (step, state) = present(&mut history);
                 let mut plain = history.start().clone();
-                plain.events = history.events().cloned().collect();
+                plain.events = history.past_events().cloned().collect();
                 prop_assert!(after(step, &plain).sim().state().unwrap() == state);
             }
         }

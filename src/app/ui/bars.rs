@@ -131,14 +131,14 @@ fn timeline(deck: &mut Deck, ui: &mut Ui) {
         ui.spacing_mut().slider_width = ui.available_width();
         ui.spacing_mut().interact_size.y = 16.0;
         let mut step = deck.tab.history.step();
-        let slider = Slider::new(&mut step, deck.tab.history.span())
+        let (first, last) = deck.tab.history.span().into_inner();
+        let slider = Slider::new(&mut step, first..=last.max(first + 1))
             .show_value(false)
             .trailing_fill(true)
             .smart_aim(false);
-        let slider = ui
-            .add(slider)
-            .labelled_by(label.id)
-            .on_hover_text("Drag to go back in time. A change made there replaces what came after.");
+        let slider = ui.add(slider).labelled_by(label.id).on_hover_text(
+            "Drag to go back in time. A change made there replaces what came after, until you undo it.",
+        );
         if slider.changed() {
             deck.requests.push(Request::Rewind(step));
         }

@@ -37,8 +37,9 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
             .frame(Frame::NONE.inner_margin(Margin { left: 14, right: 14, top: 8, bottom: 0 }))
             .show(ui, |ui| bars::caption(deck, ui));
         if deck.tab.shows_plots {
-            let plots =
-                Panel::bottom("plots").resizable(false).exact_size((0.36 * ui.available_height()).min(260.0));
+            let plots = Panel::bottom("plots")
+                .resizable(false)
+                .exact_size((0.36 * ui.available_height()).clamp(150.0, 260.0));
             plots.frame(margin(14, 6)).show(ui, |ui| plots::show(deck, ui));
         }
         Panel::bottom("readout")

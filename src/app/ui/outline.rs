@@ -35,9 +35,7 @@ pub fn draw(canvas: &mut Canvas, hand: &Hand, run: &Run, pointer: Option<DVec2>)
                 canvas.capsule_outline(*from, *to, radius + width / 2.0, width, colour)
             }
             Shape::Polygon(corners) => canvas.outline(corners, width, colour),
-            Shape::Rect(Rect { min, max }) => {
-                canvas.outline(&[*min, dvec2(max.x, min.y), *max, dvec2(min.x, max.y)], width, colour)
-            }
+            Shape::Rect(rect) => canvas.outline(&rect.corners(), width, colour),
         }
     }
 }

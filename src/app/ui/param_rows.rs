@@ -166,6 +166,14 @@ fn number(
     let field = DragValue::new(&mut number).range(min..=max).speed(speed).update_while_editing(false);
     let field =
         field.custom_formatter(move |number, _| brief(if is_whole { number.round() } else { number }));
+    // The field shows a rounded number, which must not replace the real one just for being clicked.
+    let field = field.custom_parser(move |text| {
+        if text == brief(before) {
+            Some(before)
+        } else {
+            text.trim().replace(',', if is_whole { "" } else { "." }).parse().ok()
+        }
+    });
     let field = ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), field).labelled_by(label.id);
 
     let is_held = param.is_costly && (slider.is_pointer_button_down_on() || field.dragged());

@@ -1,7 +1,7 @@
 //! The plots under the picture: any stats over time, and a histogram where there is one.
 
 use egui::{Button, ComboBox, RichText, Ui};
-use egui_plot::{Bar, BarChart, GridInput, GridMark, HLine, Line, LineStyle, Plot, VLine};
+use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, HLine, Line, LineStyle, Plot, VLine};
 
 use super::theme::{ACCENT, MUTED, TEXT, color32};
 use super::widgets::in_words;
@@ -32,7 +32,8 @@ fn colour(stat: &Stat, index: usize) -> egui::Color32 {
 
 fn over_time(deck: &mut Deck, ui: &mut Ui, stats: &[Stat]) {
     let tab = &mut deck.tab;
-    ui.horizontal_wrapped(|ui| {
+    ui.horizontal(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         chooser(ui, tab, stats);
         if ui.add(Button::new("CSV…")).on_hover_text("Export all the stats over time").clicked() {
             deck.requests.push(Request::Ask(Purpose::Plot));
@@ -43,25 +44,24 @@ fn over_time(deck: &mut Deck, ui: &mut Ui, stats: &[Stat]) {
         }
     });
     let series = tab.history.series();
-    let shown =
-        fixed("stats").include_x(series.rows.first().map_or(0.0, |row| row.0 as f64)).show(ui, |plot| {
-            for (index, stat) in stats.iter().enumerate().filter(|(_, stat)| tab.plotted.contains(&stat.name))
-            {
-                let points = series
-                    .rows
-                    .iter()
-                    .filter_map(|(step, values)| Some([*step as f64, values.get(index)?.number()?]));
-                plot.line(
-                    Line::new(&stat.name, points.collect::<Vec<_>>()).color(colour(stat, index)).width(1.5),
-                );
-                stat.expected.inspect(|(law, value)| {
-                    plot.hline(HLine::new(*law, *value).color(TEXT).style(LineStyle::dashed_loose()))
-                });
-            }
-            if tab.history.step() < *tab.history.span().end() {
-                plot.vline(VLine::new("now", tab.history.step() as f64).color(MUTED));
-            }
-        });
+    let first = *tab.history.span().start() as f64;
+    let shown = fixed("stats", ui).include_x(first).include_x(first + 10.0).include_y(1.0).show(ui, |plot| {
+        for (index, stat) in stats.iter().enumerate().filter(|(_, stat)| tab.plotted.contains(&stat.name)) {
+            let points = series
+                .rows
+                .iter()
+                .filter_map(|(step, values)| Some([*step as f64, values.get(index)?.number()?]));
+            plot.line(
+                Line::new(&stat.name, points.collect::<Vec<_>>()).color(colour(stat, index)).width(1.5),
+            );
+            stat.expected.inspect(|(law, value)| {
+                plot.hline(HLine::new(*law, *value).color(TEXT).style(LineStyle::dashed_loose()))
+            });
+        }
+        if tab.history.step() < *tab.history.span().end() {
+            plot.vline(VLine::new("now", tab.history.step() as f64).color(MUTED));
+        }
+    });
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Stats by step"));
 }
 
@@ -88,20 +88,23 @@ fn bars(ui: &mut Ui, histogram: &Histogram) {
     };
     let chart =
         BarChart::new(histogram.title, histogram.counts.iter().enumerate().map(bar).collect()).color(ACCENT);
-    let shown = fixed("histogram").show(ui, |plot| plot.bar_chart(chart));
+    let shown = fixed("histogram", ui).show(ui, |plot| plot.bar_chart(chart));
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, histogram.title));
 }
 
 /// One that always fits its data.
-fn fixed(name: &str) -> Plot<'_> {
+fn fixed<'a>(name: &str, ui: &Ui) -> Plot<'a> {
+    let columns = f64::from(ui.available_width() / 70.0).clamp(2.0, 10.0);
     let plot =
         Plot::new(name).allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
     plot.allow_axis_zoom_drag(false)
         .include_y(0.0)
         .show_background(false)
         .grid_color(GRID)
-        .x_grid_spacer(|axis| round_marks(&axis, 8.0))
+        .x_grid_spacer(move |axis| round_marks(&axis, columns))
         .y_grid_spacer(|axis| round_marks(&axis, 4.0))
+        .custom_x_axes(vec![AxisHints::new_x().label_spacing(20.0..=21.0)])
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=11.0)])
 }
 
 /// At most about `most` marks, a round number apart.

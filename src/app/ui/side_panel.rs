@@ -93,6 +93,7 @@ fn stats(deck: &mut Deck, ui: &mut Ui) {
     stats.retain(|stat| stat.value.number() != Some(0.0));
     ui.set_min_height(4.0 * 18.0);
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    ui.spacing_mut().item_spacing.x = 16.0;
     ui.columns(2, |columns| {
         stats.iter().take(8).zip(0..).for_each(|(stat, index)| stat_row(&mut columns[index / 4], stat))
     });
@@ -100,6 +101,7 @@ fn stats(deck: &mut Deck, ui: &mut Ui) {
 
 fn stat_row(ui: &mut Ui, stat: &Stat) {
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
         stat.colour.inspect(|colour| swatch(ui, *colour));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(readable(&stat.value));

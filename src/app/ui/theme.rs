@@ -30,7 +30,14 @@ pub fn install(context: &egui::Context) {
         style.spacing.interact_size.y = 22.0;
         style.spacing.slider_rail_height = 4.0;
         style.spacing.tooltip_width = 320.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        // Always in sight, so that a long panel does not look as if it ends.
+        style.spacing.scroll = egui::style::ScrollStyle {
+            dormant_handle_opacity: 0.7,
+            floating_width: 5.0,
+            bar_width: 8.0,
+            floating_allocated_width: 0.0,
+            ..egui::style::ScrollStyle::thin()
+        };
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.3;
 

@@ -111,7 +111,11 @@ fn palette(ui: &mut Ui, tools: &[Tool], in_hand: usize) -> Option<usize> {
             ui.horizontal(|ui| {
                 for (index, tool) in (row * columns..).zip(tools) {
                     let swatch = IdSalt::new(index);
-                    let name = egui::RichText::new(in_words(&tool.name)).size(12.0);
+                    let name = egui::RichText::new(in_words(&tool.name)).size(if tool.name.len() > 8 {
+                        10.0
+                    } else {
+                        12.0
+                    });
                     let button = Button::new((Atom::custom(swatch, vec2(9.0, 9.0)), name, Atom::grow()))
                         .gap(2.0)
                         .truncate();

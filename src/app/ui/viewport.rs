@@ -10,7 +10,7 @@ use crate::app::deck::Deck;
 use crate::app::hand::Touch;
 use crate::app::request::Request;
 use crate::app::tab::Tab;
-use crate::render::{Canvas, View};
+use crate::render::{Canvas, Colour, View};
 
 const MARGIN_POINTS: f64 = 14.0;
 const ZOOM_PER_SCROLLED_POINT: f64 = 0.004;
@@ -125,6 +125,11 @@ pub fn picture(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Result<()> {
     let mut canvas = Canvas::new(mapping.view);
     canvas.blend = tab.blend();
     tab.history.run_mut().draw(&mut canvas)?;
+    // A grid that is dark, or thinner than a pixel, would otherwise have no visible edge.
+    if tab.run().params().grid_size().is_some() && deck.shows_panels {
+        let width = mapping.view.points(1.0);
+        canvas.outline(&tab.framed.grown(1.5 * width).corners(), width, Colour::RIM.with_alpha(0.4));
+    }
     outline::draw(&mut canvas, &tab.hand, tab.run(), deck.pointer);
     let painter = ui.ctx().layer_painter(viewport.layer_id).with_clip_rect(viewport.rect);
     for label in &canvas.labels {

@@ -43,10 +43,10 @@ pub fn in_words(name: &str) -> String {
 pub fn readable(value: &Value) -> String {
     match *value {
         Value::Whole(number) => grouped(number),
-        Value::Real(number) if (1e4..1e12).contains(&number.abs()) || number == 0.0 => {
+        Value::Real(number) if (1e3..1e12).contains(&number.abs()) || number == 0.0 => {
             grouped(number.round() as i64)
         }
-        Value::Real(number) if (1e-3..1e4).contains(&number.abs()) => {
+        Value::Real(number) if (1e-3..1e3).contains(&number.abs()) => {
             format!("{number:.*}", (4.0 - number.abs().log10().floor()).min(5.0) as usize)
         }
         Value::Real(number) => format!("{number:.3e}"),

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::jobs;
 use super::progress::Progress;
 use super::run::drive;
-use super::setup_args::{SetupArgs, TARGET_HELP};
+use super::setup_args::{SetupArgs, TARGET_HELP, from_one};
 use super::until::Until;
 use crate::error::Usage;
 use crate::files::{PendingFile, write_atomically};
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<Axis>,
     /// How many seeds to run each combination with, counting up from --seed, the scene's, or 0
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = from_one::<NonZeroU64>)]
     seeds: NonZeroU64,
     #[arg(long, value_name = "N")]
     steps: u64,
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
     shard: (u64, u64),
     /// Runs at once; all cores by default
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = from_one::<NonZeroUsize>)]
     jobs: Option<NonZeroUsize>,
 }
 
@@ -87,12 +87,12 @@ pub fn main(args: &Args) -> Result<()> {
             progress.add(1);
             journal.add(to_do[job as usize], row)
         });
-    outcome.with_context(|| {
-        format!(
-            "the sweep stopped with {} of {} runs done; the same command goes on from there",
-            journal.rows.len(),
-            runs().count()
-        )
+    outcome.with_context(|| match journal.rows.len() {
+        0 => "the sweep stopped".into(),
+        done => format!(
+            "the sweep stopped, with {done} runs kept in {}.partial for the same command to go on from",
+            args.output.display()
+        ),
     })?;
 
     write_atomically(&args.output, |out| {
@@ -149,8 +149,13 @@ impl Plan<'_> {
             );
             anyhow::Ok((run.step(), stats))
         };
-        let (step, stats) =
-            finish().with_context(|| format!("the run with seed and values {}", row.join(", ")))?;
+        let (step, stats) = finish().with_context(|| {
+            let keys = ["seed"].into_iter().chain(self.axes.iter().map(|axis| axis.key.as_str()));
+            format!(
+                "at {}",
+                keys.zip(&row).map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" ")
+            )
+        })?;
         row.extend([step.to_string()].into_iter().chain(stats.iter().map(|stat| cell(&stat.value))));
         Ok(row)
     }

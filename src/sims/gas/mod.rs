@@ -50,6 +50,7 @@ pub static KIND: Kind = Kind {
         "gas/atmosphere",
         "gas/canvas"
     ],
+    plot: &["kinetic_energy"],
     steps_per_second: 30.0,
     create: |start| Ok(Box::new(Gas::new(start)?)),
 };

@@ -50,13 +50,17 @@ pub(super) fn check_particles(positions: &[DVec2], velocities: &[DVec2], walls: 
         let fault = if !position.is_finite() {
             "a position that is not finite"
         } else if !velocity.length_squared().is_finite() {
-            "a speed that is not finite"
+            "a speed that is not finite, or whose square is not"
         } else if !walls.strictly_contain(*position) && !walls.contain(*position) {
             "a position outside the box"
         } else {
             continue;
         };
-        bail!("particle {index} (counting from 0) has {fault}: it is at {position} with velocity {velocity}");
+        bail!(
+            "particle {index} (counting from 0) has {fault}: it is at {:?} with velocity {:?}",
+            position.to_array(),
+            velocity.to_array()
+        );
     }
     Ok(())
 }

@@ -15,8 +15,8 @@ pub use engine::step_particles;
 pub use walls::Walls;
 
 use super::{
-    Edit, Grip, Histogram, Kind, Legend, Paint, Param, Params, Simulation, Stage, Start, Stat, State, Tool,
-    Value, scenes,
+    Edit, Grip, Histogram, Kind, Legend, MAX_PARTICLES, Paint, Param, Params, Simulation, Stage, Start, Stat,
+    State, Tool, Value, scenes,
 };
 use crate::geometry::Rect;
 use crate::random;
@@ -38,7 +38,7 @@ const TRAILS: Param =
     Param::whole("trails", 0, [0, 600], "How many steps of its path trail behind each particle.")
         .at(Stage::View)
         .slider([0.0, 120.0]);
-const COUNT: Param = Param::whole("count", 1000, [0, 100_000_000], "The number of particles.")
+const COUNT: Param = Param::whole("count", 1000, [0, MAX_PARTICLES], "The number of particles.")
     .at(Stage::Start)
     .log_slider([1.0, 100_000.0]);
 const SPEED: Param = Param::real(
@@ -67,6 +67,7 @@ pub static KIND: Kind = Kind {
     shortcuts: &[],
     shaders: &[],
     scenes: scenes!["box", "box/ideal-gas", "box/wedge", "box/billiards"],
+    plot: &["pressure"],
     steps_per_second: 60.0,
     create: |start| Ok(Box::new(ParticleBox::new(start)?)),
 };

@@ -86,6 +86,7 @@ pub static KIND: Kind = Kind {
         "powder/dam-break",
         "powder/tiny"
     ],
+    plot: &["sand", "water"],
     steps_per_second: 60.0,
     create: |start| Ok(Box::new(Powder::new(start)?)),
 };

@@ -13,7 +13,9 @@ use glam::{UVec2, uvec2};
 pub use engine::{Container, Particle, Phase};
 pub use start::scattered;
 
-use super::{Kind, Legend, Paint, Param, Params, Simulation, Stage, Start, Stat, State, Tool, scenes};
+use super::{
+    Kind, Legend, MAX_PARTICLES, Paint, Param, Params, Simulation, Stage, Start, Stat, State, Tool, scenes,
+};
 use crate::files::npy::MAX_SIDE;
 use crate::geometry::Rect;
 use crate::random;
@@ -23,7 +25,7 @@ const CHANCE: Param =
     Param::real("chance", 0.3, [0.0, 100.0], "The chance that two particles side by side react in a step.")
         .unit("%")
         .log_slider([0.001, 100.0]);
-const COUNT: Param = Param::whole("count", 1500, [0, 100_000_000], "The number of particles.")
+const COUNT: Param = Param::whole("count", 1500, [0, MAX_PARTICLES], "The number of particles.")
     .at(Stage::Start)
     .log_slider([1.0, 100_000.0]);
 const WIDTH: Param = Param::whole("width", 120, [1, MAX_SIDE], "The container's width.")
@@ -51,6 +53,7 @@ pub static KIND: Kind = Kind {
     shortcuts: &[],
     shaders: &[],
     scenes: scenes!["precipitate", "precipitate/slow-reaction", "precipitate/seeding", "precipitate/bricks"],
+    plot: &["dissolved", "falling", "settled"],
     steps_per_second: 30.0,
     create: |start| Ok(Box::new(Precipitate::new(start)?)),
 };

@@ -55,6 +55,7 @@ pub static KIND: Kind = Kind {
     shortcuts: &[],
     shaders: &[],
     scenes: scenes!["pushers", "pushers/planner", "pushers/play"],
+    plot: &["red_area", "blue_area"],
     steps_per_second: 10.0,
     create: |start| Ok(Box::new(Pushers::new(start)?)),
 };
@@ -79,7 +80,7 @@ pub fn open_trace(path: &Path) -> Result<Setup> {
     let state = save(&Record::read_trace(path)?, None)?;
     let mut setup = Setup::new(&KIND).with_seed(0).resuming(state, 0, 0);
     setup.description = "A recorded game.\nDrag the timeline to go to any turn.".into();
-    setup.plot = vec!["red_area".into(), "blue_area".into()];
+    setup.plot = KIND.plot.iter().map(|&name| name.into()).collect();
     Ok(setup)
 }
 
@@ -230,23 +231,30 @@ impl Simulation for Pushers {
         Ok(())
     }
 
+    fn warnings(&self) -> Vec<String> {
+        let warning = |(player, side): (&Player, Owner)| {
+            let (missed, fault) =
+                (player.missed_turns(), player.fault().map(|fault| format!(", and {fault}")));
+            (missed > 0 || fault.is_some())
+                .then(|| format!("{} missed {missed} turns{}", side.name(), fault.unwrap_or_default()))
+        };
+        self.game.players.iter().zip(Owner::SIDES).filter_map(warning).collect()
+    }
+
     fn notes(&self) -> Vec<(Colour, String)> {
-        let mut notes = Vec::new();
-        for (pusher, intent) in self.intents().into_iter().enumerate() {
-            let (side, number) = (side_of(pusher), pusher % PUSHERS_PER_SIDE + 1);
-            let note = match (&self.game.players[side as usize], intent) {
-                (_, Some(Intent { command, target, .. })) => {
-                    format!("{number}: {command} ({:.0}, {:.0})", target.x, target.y)
-                }
-                (Player::BuiltIn(_), None) if !self.is_replay => format!("{number}: idle"),
-                (player @ Player::Outside(_), None) if number == 1 => {
-                    let fault = player.fault().map(|fault| format!("; it {fault}")).unwrap_or_default();
-                    format!("outside bot: {} turns missed{fault}", player.missed_turns())
-                }
-                _ => continue,
-            };
-            notes.push((colour_of(side), note));
-        }
+        let is_live = !self.is_replay && self.turn == self.turns_played();
+        let note = |(pusher, intent): (usize, Option<Intent>)| {
+            let side = Some(side_of(pusher))
+                .filter(|side| is_live && self.game.players[*side as usize].bot().is_some())?;
+            let doing = intent.map_or("idle".into(), |Intent { command, target, .. }| {
+                format!("{command} ({:.0}, {:.0})", target.x, target.y)
+            });
+            Some((colour_of(side), format!("{}: {doing}", pusher % PUSHERS_PER_SIDE + 1)))
+        };
+        let mut notes: Vec<_> = self.intents().into_iter().enumerate().filter_map(note).collect();
+        let recording =
+            self.is_replay.then(|| "This is a recording: it can be watched, and not played on.".into());
+        notes.extend(self.warnings().into_iter().chain(recording).map(|text| (Colour::WHITE, text)));
         let key = "A colour spreads over what it is about to take. A ring is a target, and a cross the virtual point that a pusher aims at. Arrows point downhill.";
         notes.push((colour_of(Owner::Grey), key.into()));
         notes

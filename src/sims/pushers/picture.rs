@@ -132,8 +132,8 @@ fn score(canvas: &mut Canvas, map: &Map, game: &Game) {
         None => "a tie".into(),
     };
     let (middle, points) =
-        (SCORE_BAR.centre(), (0.55 * SCORE_BAR.size().y / canvas.view.points(1.0)).min(32.0) as f32);
-    canvas.label(middle.with_x(9.0), format!("red {red}"), points, Colour::WHITE);
+        (SCORE_BAR.centre(), (0.55 * SCORE_BAR.size().y / canvas.view.points(1.0)).clamp(10.0, 32.0) as f32);
+    canvas.label(middle.with_x(13.0), format!("red {red}"), points, Colour::WHITE);
     canvas.label(middle, state, points, Colour::WHITE);
-    canvas.label(middle.with_x(91.0), format!("blue {blue}"), points, Colour::WHITE);
+    canvas.label(middle.with_x(87.0), format!("blue {blue}"), points, Colour::WHITE);
 }

@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, HLine, Line, LineStyle, Plot, VLine};
 
 use super::theme::{ACCENT, MUTED, TEXT, color32};
-use super::widgets::in_words;
+use super::widgets::{brief, in_words};
 use crate::app::deck::Deck;
 use crate::app::documents::Purpose;
 use crate::app::request::Request;
@@ -103,8 +103,12 @@ fn fixed<'a>(name: &str, ui: &Ui) -> Plot<'a> {
         .grid_color(GRID)
         .x_grid_spacer(move |axis| round_marks(&axis, columns))
         .y_grid_spacer(|axis| round_marks(&axis, 4.0))
-        .custom_x_axes(vec![AxisHints::new_x().label_spacing(20.0..=21.0)])
-        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=11.0)])
+        .custom_x_axes(vec![
+            AxisHints::new_x().formatter(|mark, _| brief(mark.value)).label_spacing(20.0..=21.0),
+        ])
+        .custom_y_axes(vec![
+            AxisHints::new_y().formatter(|mark, _| brief(mark.value)).label_spacing(10.0..=11.0),
+        ])
 }
 
 /// At most about `most` marks, a round number apart.
@@ -117,6 +121,9 @@ fn round_marks(axis: &GridInput, most: f64) -> Vec<GridMark> {
         .into_iter()
         .find(|step| *step >= least_step)
         .unwrap_or(10.0 * decade);
-    let marks = (0..=most as u32).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
+    // Rounded, so that three steps of 0.2 are labelled 0.6.
+    let marks = (0..=most as u32).map(|index| {
+        (((low / step_size).ceil() + f64::from(index)) * step_size / decade).round() / decade.recip()
+    });
     marks.filter(|value| *value <= high).map(|value| GridMark { value, step_size }).collect()
 }

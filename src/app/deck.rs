@@ -156,6 +156,8 @@ impl Deck {
             self.tab.measured_pace.add(0, elapsed);
         } else {
             let outcome = self.tab.tick(elapsed);
+            // A step that fails would fail again, unless it is the device's fault and that is about to be replaced.
+            self.tab.paused |= outcome.is_err() && self.gpu.get().is_ok_and(|gpu| gpu.check().is_ok());
             self.is_heavy = self.report(outcome).unwrap_or_default();
         }
         self.previous_frame = self.tab.is_running().then_some(now);

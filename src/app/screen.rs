@@ -53,8 +53,8 @@ impl Screen {
 
     /// Returns whether the frame was shown; one that was not should be tried again.
     pub fn present(&mut self, picture: Option<&(Canvas, UVec2)>, mut panels: Panels) -> Result<bool> {
-        // Drawing the panels on a lost device would panic.
-        self.gpu.check().inspect_err(|_| panels.textures.clear())?;
+        // Drawing the panels on a lost device would panic, and waiting is what brings a loss to light.
+        self.gpu.wait().inspect_err(|_| panels.textures.clear())?;
         for (id, changes) in panels.textures.set.drain() {
             changes
                 .iter()

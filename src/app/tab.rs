@@ -128,8 +128,7 @@ impl Tab {
         } else {
             0
         };
-        self.advance(due.min(self.pause_at.map_or(u64::MAX, |step| step - before)))
-            .inspect_err(|_| self.paused = true)?;
+        self.advance(due.min(self.pause_at.map_or(u64::MAX, |step| step - before)))?;
         self.measured_pace.add(self.run().step() - before, elapsed_seconds);
         self.stats_age = self.stats_age.map(|age| age + elapsed_seconds);
         Ok(began.elapsed() > 3 * STEP_BUDGET)

@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 use bytemuck::Pod;
-use wgpu::util::DeviceExt;
 
 use super::shader::Pipelines;
 
@@ -139,11 +138,11 @@ impl Gpu {
     }
 
     pub fn uniform<T: Pod>(&self, value: &T) -> wgpu::Buffer {
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some(std::any::type_name::<T>()),
-            contents: bytemuck::bytes_of(value),
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-        })
+        // Not mapped at creation, which panics on a device that has been lost.
+        let buffer =
+            self.buffer(std::any::type_name::<T>(), size_of::<T>() as u64, wgpu::BufferUsages::UNIFORM);
+        self.write(&buffer, value);
+        buffer
     }
 
     /// A zeroed buffer that can be copied into.

@@ -97,6 +97,7 @@ fn a_lost_device_is_an_error_and_the_run_goes_on_with_another() {
     doomed.get().unwrap().device.destroy();
     let failure = history.advance(5, Duration::MAX).unwrap_err();
     assert!(failure.to_string().contains("graphics device"), "{failure:#}");
+    assert!(history.run().stats().is_err() && history.edit(dab("oil", 9.0), false).is_err());
     history.recover(&GPU).unwrap();
     assert!(present(&mut history) == before);
 }

@@ -5,15 +5,14 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::progress::Progress;
 use super::setup_args::{SetupArgs, TARGET_HELP, from_one};
 use super::until::Until;
-use crate::error::Usage;
 use crate::files::outputs::{self, Outputs};
 use crate::pace::Pace;
-use crate::{LazyGpu, Run, files};
+use crate::{LazyGpu, Run};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,11 +41,8 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let others = || args.output.iter().chain(&args.setup.input);
-    if let Some(path) =
-        args.stats.as_ref().filter(|stats| others().any(|other| files::is_same_file(stats, other)))
-    {
-        bail!(Usage(format!("{} is named for --stats, and for --output or --input too", path.display())));
+    if let Some(stats) = &args.stats {
+        args.setup.check_table("--stats", stats, &args.target, &args.output)?;
     }
     let gpu = LazyGpu::default();
     let mut run = Run::new(&args.setup.setup(&args.target)?, &gpu)?;

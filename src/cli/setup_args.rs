@@ -1,9 +1,12 @@
 //! The options that say how a run starts, shared by the commands.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use crate::error::Usage;
+use crate::files::is_same_file;
+use crate::files::outputs::STEP_FIELD;
 use crate::{Overrides, Setup};
 
 pub const TARGET_HELP: &str = "gas, powder, precipitate, box, pushers, a built-in scene, a .toml scene, a .simdeck snapshot or a pushers trace";
@@ -22,6 +25,22 @@ pub struct SetupArgs {
 }
 
 impl SetupArgs {
+    /// Refuses a name for a table that would overwrite another of the command's files.
+    pub fn check_table(&self, option: &str, table: &Path, target: &str, outputs: &[PathBuf]) -> Result<()> {
+        let target = Some(Path::new(target)).filter(|path| path.is_file());
+        let mut others = outputs.iter().chain(&self.input).map(PathBuf::as_path).chain(target);
+        if others.any(|other| is_same_file(table, other)) {
+            bail!(Usage(format!(
+                "{} is named for {option}, and is another of this command's files too",
+                table.display()
+            )));
+        }
+        if table.to_string_lossy().contains(STEP_FIELD) {
+            bail!(Usage(format!("{option} writes one table, so its name cannot hold {STEP_FIELD}")));
+        }
+        Ok(())
+    }
+
     pub fn setup(&self, target: &str) -> Result<Setup> {
         Setup::target(target)?.with_overrides(&Overrides {
             seed: self.seed,

@@ -14,7 +14,7 @@ use crate::sims::Value;
 use crate::{LazyGpu, Run};
 
 /// In a file's name, this makes one file for each sample.
-const STEP_FIELD: &str = "{step}";
+pub(crate) const STEP_FIELD: &str = "{step}";
 
 #[derive(Default)]
 pub struct Outputs {

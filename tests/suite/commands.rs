@@ -104,6 +104,7 @@ fn wrong_usage_exits_with_2_and_names_the_cause() {
         ("run gas --steps 1 --set drag", "KEY=VALUE"),
         ("run box --steps 1 --output out.npy", "box writes .png"),
         ("run box --steps 1 --stats ./a.csv --output a.csv", "is named for --stats"),
+        ("run box --steps 1 --stats {step}.csv", "--stats writes one table"),
         ("run box --steps 1 --every 0", "a whole number from 1"),
         ("run box --steps 1 --input in.npy", "box reads .json or .csv"),
         ("run box --steps 1 --until heat>=1", "unknown stat `heat`"),
@@ -112,6 +113,26 @@ fn wrong_usage_exits_with_2_and_names_the_cause() {
         folder.fails(arguments, 2, message);
     }
     assert_eq!(folder.names(), [""; 0]);
+}
+
+#[test]
+fn a_table_never_overwrites_the_file_that_the_run_starts_from() {
+    let folder = Folder::new();
+    let files = [("s.toml", "sim = 'box'"), ("in.csv", "x,y,vx,vy\n0,0.5,1,0\n")];
+    for (name, text) in files {
+        folder.write(name, text);
+    }
+    for arguments in [
+        "run s.toml --steps 1 --stats s.toml",
+        "run box --input in.csv --steps 1 --stats in.csv",
+        "sweep s.toml --steps 1 --output ./s.toml",
+        "sweep box --input in.csv --steps 1 --output in.csv",
+    ] {
+        folder.fails(arguments, 2, "is another of this command's files");
+    }
+    for (name, text) in files {
+        assert_eq!(folder.read(name), text);
+    }
 }
 
 #[test]

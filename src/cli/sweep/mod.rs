@@ -58,6 +58,7 @@ fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
 }
 
 pub fn main(args: &Args) -> Result<()> {
+    args.setup.check_table("--output", &args.output, &args.target, &[])?;
     let base = args.setup.setup(&args.target)?;
     let axes = args.vary.iter().map(|axis| axis.checked(&base)).collect::<Result<Vec<_>, _>>()?;
     if let Some(axis) = axes.iter().find(|axis| axes.iter().filter(|other| other.key == axis.key).count() > 1)

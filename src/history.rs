@@ -124,13 +124,8 @@ impl History {
         let Some(index) = self.eras.iter().position(Era::has_unsaved_drawing) else { return Ok(false) };
         let era = &mut self.eras[index];
         era.is_touched = false;
-        let end = Bookmark {
-            era: index,
-            moment: era.moment_at(era.furthest),
-            live: era.live,
-            furthest: era.furthest,
-        };
-        self.go_to(end, gpu).map(|()| true)
+        let end = era.moment_at(era.furthest);
+        self.go_to(self.bookmark(index, end), gpu).map(|()| true)
     }
 
     pub fn is_replaying(&self) -> bool {
@@ -210,17 +205,14 @@ impl History {
     /// Heads for just before the latest action, or for where the previous era ended.
     pub fn undo(&mut self, gpu: &LazyGpu) -> Result<()> {
         let (era, moment) = (self.era(), self.destination());
-        let here = Bookmark { era: self.current, moment, live: era.live, furthest: era.furthest };
+        let here = self.bookmark(self.current, moment);
         let there = match era.log[..moment.applied].iter().rposition(|entry| entry.begins_action) {
             Some(applied) if era.shared != Some(applied) || self.current == 0 => {
                 let step = era.log[applied].event.step;
                 Bookmark { moment: Moment { step, applied }, live: applied, furthest: step, ..here }
             }
             _ if self.current == 0 => return Ok(()),
-            _ => {
-                let Era { left_at: moment, live, furthest, .. } = self.eras[self.current - 1];
-                Bookmark { era: self.current - 1, moment, live, furthest }
-            }
+            _ => self.bookmark(self.current - 1, self.eras[self.current - 1].left_at),
         };
         self.go_to(there, gpu)?;
         self.redos.push(here);
@@ -238,7 +230,7 @@ impl History {
     pub fn rewind(&mut self, step: u64, gpu: &LazyGpu) -> Result<()> {
         let era = self.era();
         let moment = era.moment_at(step.clamp(*self.span().start(), era.furthest));
-        self.go_to(Bookmark { era: self.current, moment, live: era.live, furthest: era.furthest }, gpu)
+        self.go_to(self.bookmark(self.current, moment), gpu)
     }
 
     /// Heads for the present again on another device, from the latest checkpoint.
@@ -268,6 +260,12 @@ impl History {
     /// The memory that checkpoints hold.
     pub fn bytes(&self) -> usize {
         self.eras.iter().flat_map(|era| &era.checkpoints).map(|checkpoint| checkpoint.bytes).sum()
+    }
+
+    /// A moment of an era, with the future that the era has now.
+    fn bookmark(&self, era: usize, moment: Moment) -> Bookmark {
+        let Era { live, furthest, .. } = self.eras[era];
+        Bookmark { era, moment, live, furthest }
     }
 
     fn go_to(&mut self, to: Bookmark, gpu: &LazyGpu) -> Result<()> {

@@ -49,7 +49,7 @@ impl Run {
             run.apply(edit).map_err(|error| anyhow!("shape {number} of {}: {error:#}", run.setup.name))?;
         }
         if !run.setup.plot.is_empty() && run.setup.resume.is_none() {
-            let names: Vec<_> = run.stats()?.into_iter().map(|stat| stat.name).collect();
+            let names = run.stat_names()?;
             if let Some(name) = run.setup.plot.iter().find(|name| !names.contains(name)) {
                 bail!(
                     "`plot` in {}: {}",
@@ -180,6 +180,14 @@ impl Run {
         let tools = self.sim.tools();
         let names = || tools.iter().map(|tool| tool.name.as_str());
         names().find(|known| *known == name).map(drop).ok_or_else(|| Usage::unknown("tool", name, names()))
+    }
+
+    pub(crate) fn stat_names(&self) -> Result<Vec<String>> {
+        Ok(self.stats()?.into_iter().map(|stat| stat.name).collect())
+    }
+
+    pub(crate) fn stat_values(&self) -> Result<Vec<Value>> {
+        Ok(self.stats()?.into_iter().map(|stat| stat.value).collect())
     }
 
     pub fn stats(&self) -> Result<Vec<Stat>> {

@@ -23,12 +23,7 @@ pub struct Series {
 impl Series {
     pub(crate) fn new(run: &Run) -> Result<Self> {
         let every = (run.setup().steps_per_second / SAMPLES_PER_SECOND).ceil() as u64;
-        Ok(Self {
-            names: run.stats()?.into_iter().map(|stat| stat.name).collect(),
-            rows: Vec::new(),
-            first: run.step(),
-            every,
-        })
+        Ok(Self { names: run.stat_names()?, rows: Vec::new(), first: run.step(), every })
     }
 
     /// The first step after `step` that wants a sample.
@@ -40,7 +35,7 @@ impl Series {
         if (run.step() - self.first).is_multiple_of(self.every)
             && self.rows.last().is_none_or(|(step, _)| *step < run.step())
         {
-            self.rows.push((run.step(), run.stats()?.into_iter().map(|stat| stat.value).collect()));
+            self.rows.push((run.step(), run.stat_values()?));
         }
         self.thin_to(MOST_ROWS);
         Ok(())

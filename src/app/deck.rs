@@ -201,9 +201,7 @@ impl Deck {
         for tab in self.shelved.iter_mut().flatten().chain([&mut self.tab]) {
             tab.watch = None;
             tab.history.recover(&self.gpu)?;
-            if let Some(recording) = tab.recording.take() {
-                recording.outputs.finish(tab.history.run_mut())?;
-            }
+            tab.finish_recording()?;
         }
         self.notify("The graphics device was lost. The simulation goes on from where it was.".into(), true);
         Ok(())
@@ -212,10 +210,7 @@ impl Deck {
     /// Ends any recordings, and keeps drawn work that was not saved. One failure does not stop the rest.
     pub fn close(&mut self) -> Result<()> {
         let close = |tab: &mut Tab| {
-            let recorded = tab
-                .recording
-                .take()
-                .map_or(Ok(()), |recording| recording.outputs.finish(tab.history.run_mut()));
+            let recorded = tab.finish_recording().map(drop);
             self.unsaved.keep(tab, &self.gpu).and(recorded)
         };
         self.shelved.iter_mut().flatten().chain([&mut self.tab]).map(close).fold(Ok(()), Result::and)

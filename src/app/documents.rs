@@ -176,9 +176,7 @@ impl Deck {
     }
 
     pub(super) fn stop_recording(&mut self) -> Result<()> {
-        let Some(Recording { outputs, path, .. }) = self.tab.recording.take() else { return Ok(()) };
-        outputs.finish(self.tab.history.run_mut())?;
-        self.say_saved(&path)
+        self.tab.finish_recording()?.map_or(Ok(()), |path| self.say_saved(&path))
     }
 
     pub(super) fn screenshot(&mut self) -> Result<()> {

@@ -146,6 +146,13 @@ impl Tab {
         self.record()
     }
 
+    /// Ends the recording, if there is one, and gives its path.
+    pub(super) fn finish_recording(&mut self) -> Result<Option<PathBuf>> {
+        let Some(Recording { outputs, path, .. }) = self.recording.take() else { return Ok(None) };
+        outputs.finish(self.history.run_mut())?;
+        Ok(Some(path))
+    }
+
     /// Adds a frame to the recording if one is due. A failure ends it.
     pub(super) fn record(&mut self) -> Result<()> {
         let run = self.history.run_mut();

@@ -102,8 +102,7 @@ pub fn main(args: &Args) -> Result<()> {
 
 /// The work that `docs/performance.md` reports, on grids large enough to keep the adapter busy.
 fn large_setups(gpu: &LazyGpu) -> Result<Vec<Setup>> {
-    let side: u32 =
-        if gpu.get()?.adapter.get_info().device_type == wgpu::DeviceType::Cpu { 1024 } else { 8192 };
+    let side: u32 = if gpu.get()?.is_software() { 1024 } else { 8192 };
     let named = |name: &str, setup: Setup| Setup { name: name.into(), ..setup };
     let grid = |target: &str, what: &str| {
         anyhow::Ok(named(

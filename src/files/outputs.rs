@@ -59,10 +59,7 @@ impl Outputs {
             }
         }
         if let Some(path) = stats {
-            outputs.stats = Some(StatsTable::new(
-                path,
-                &run.stats()?.into_iter().map(|stat| stat.name).collect::<Vec<_>>(),
-            )?);
+            outputs.stats = Some(StatsTable::new(path, &run.stat_names()?)?);
         }
         Ok(outputs)
     }
@@ -84,7 +81,7 @@ impl Outputs {
             self.videos.iter_mut().try_for_each(|video| video.add_frame(&picture))?;
         }
         let Some(table) = &mut self.stats else { return Ok(()) };
-        table.add_row(run.step(), &run.stats()?.into_iter().map(|stat| stat.value).collect::<Vec<_>>())
+        table.add_row(run.step(), &run.stat_values()?)
     }
 
     pub fn finish(mut self, run: &mut Run) -> Result<()> {

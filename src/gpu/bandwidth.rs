@@ -17,8 +17,7 @@ impl Gpu {
     /// Bytes read and written per second: the better of a copy by a kernel and one by the driver.
     pub fn copy_bandwidth(&self) -> Result<f64> {
         // Larger than any cache; a real GPU takes more to be kept busy.
-        let (side, rounds) =
-            if self.adapter.get_info().device_type == wgpu::DeviceType::Cpu { (2048, 4) } else { (4096, 32) };
+        let (side, rounds) = if self.is_software() { (2048, 4) } else { (4096, 32) };
         let sheet =
             || Sheet::new(self, "the bandwidth test", wgpu::TextureFormat::Rgba32Float, uvec2(side, side));
         let (source, copy) = (sheet()?, sheet()?);

@@ -137,6 +137,10 @@ impl Gpu {
         self.wait()
     }
 
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     pub fn uniform<T: Pod>(&self, value: &T) -> wgpu::Buffer {
         // Not mapped at creation, which panics on a device that has been lost.
         let buffer =

@@ -74,13 +74,13 @@ pub fn main(args: &Args) -> Result<()> {
 
     let plan = Plan { args, base, axes, gpu: LazyGpu::default() };
     let first = Run::new(&plan.setup(0)?.0, &plan.gpu)?;
-    let stats: Vec<_> = first.stats()?.into_iter().map(|stat| stat.name).collect();
+    let stats = first.stat_names()?;
     let mut journal = Journal::open(&args.output, &plan.fingerprint()?)?;
     drop(first);
 
     let (index, shards) = args.shard;
-    let runs = || ((index + shards - 1) % shards..total).step_by(shards as usize);
-    let to_do: Vec<_> = runs().filter(|run| !journal.rows.contains_key(run)).collect();
+    let runs = ((index + shards - 1) % shards..total).step_by(shards as usize);
+    let to_do: Vec<_> = runs.filter(|run| !journal.rows.contains_key(run)).collect();
     let progress = Progress::new(to_do.len() as u64, "runs");
     let work = |job: u64| plan.row(to_do[job as usize], &stats);
     let outcome =

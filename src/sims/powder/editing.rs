@@ -99,10 +99,10 @@ impl Sandbox for Powder {
     fn paste(&self, clip: &Clip, corner: IVec2, key: u64) -> Result<()> {
         let rect = Rect { min: corner.as_dvec2(), max: corner.as_dvec2() + clip.size.as_dvec2() };
         let Some(area) = rect.cells(self.engine.field.size) else { return Ok(()) };
-        let is_known: [bool; 256] =
-            std::array::from_fn(|id| id != usize::from(AIR) && self.materials.with_id(id as u8).is_some());
+        let is_known = self.materials.known_ids();
         self.change(area, key, |place, _| {
-            Some(clip.at((place.as_ivec2() - corner).as_uvec2())).filter(|id| is_known[usize::from(*id)])
+            Some(clip.at((place.as_ivec2() - corner).as_uvec2()))
+                .filter(|&id| id != AIR && is_known[usize::from(id)])
         })
     }
 

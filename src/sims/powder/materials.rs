@@ -147,6 +147,11 @@ impl Materials {
         self.all.iter().find(|material| material.name.eq_ignore_ascii_case(name))
     }
 
+    /// By id, whether a material has it.
+    pub(super) fn known_ids(&self) -> [bool; 256] {
+        std::array::from_fn(|id| self.with_id(id as u8).is_some())
+    }
+
     pub fn with_id(&self, id: u8) -> Option<&Material> {
         self.all.iter().find(|material| material.id == id)
     }

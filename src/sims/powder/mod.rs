@@ -127,7 +127,7 @@ impl Powder {
 
 fn cells_of(state: &State, whole: Area, materials: &Materials, seed: u64) -> Result<Vec<Cell>> {
     let ids = state.sized::<u8>(IDS, whole.cell_count())?;
-    let is_known: [bool; 256] = std::array::from_fn(|id| materials.with_id(id as u8).is_some());
+    let is_known = materials.known_ids();
     if let Some((place, id)) = whole.cells().zip(ids).find(|(_, id)| !is_known[usize::from(**id)]) {
         bail!("row {}, column {} of the grid holds {id}, which is no material's id", place.y, place.x);
     }

@@ -94,8 +94,7 @@ impl Planner {
 
         let current = self.errands[pusher].map(|errand| {
             let turns = turns_to_move(own, board.markers()[errand.marker].position, errand.target);
-            // An errand that drags on is meeting something that the guess knows nothing of.
-            let patience = LOYALTY / (1.0 + f64::from(errand.turns.saturating_sub(25)) / 15.0);
+            let patience = LOYALTY / tiredness(errand.turns);
             (
                 patience * rate(errand.marker, Footing::at(survey.map, errand.target), turns),
                 Errand { turns: errand.turns + 1, ..errand },
@@ -126,9 +125,8 @@ impl Planner {
             let turns_so_far = self.errands[pusher]
                 .filter(|errand| errand.marker == marker)
                 .map_or(0, |errand| errand.turns);
-            let tiredness = 1.0 + f64::from(turns_so_far.saturating_sub(25)) / 15.0;
             (
-                rate(marker, spot.footing, turns) / tiredness,
+                rate(marker, spot.footing, turns) / tiredness(turns_so_far),
                 Errand { marker, target: spot.place, turns: turns_so_far },
             )
         });
@@ -165,6 +163,11 @@ fn is_worth_weighing(board: &Board, marker: usize, spot: &Spot) -> bool {
     board.marker_owners[marker] == Owner::Red
         || spot.footing.regions().count() == 1
         || spot.footing.regions().all(is_red)
+}
+
+/// An errand that drags on is meeting something that the guess knows nothing of.
+fn tiredness(turns: u32) -> f64 {
+    1.0 + f64::from(turns.saturating_sub(25)) / 15.0
 }
 
 fn turns_to_move(pusher: DVec2, marker: DVec2, target: DVec2) -> f64 {

@@ -10,6 +10,7 @@ mod history;
 mod input_files;
 mod panels;
 mod particle_box;
+mod pinned;
 mod powder;
 mod precipitate;
 mod pushers;

@@ -17,6 +17,7 @@
 //! their own, with no GPU.
 
 pub mod app;
+pub mod base;
 pub mod cli;
 mod era;
 pub mod error;

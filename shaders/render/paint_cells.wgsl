@@ -7,16 +7,15 @@ struct PaintedCells {
 }
 
 @group(0) @binding(20) var<uniform> painted: PaintedCells;
+@group(0) @binding(21) var picture: texture_storage_2d<rgba8unorm, write>;
 
-// One triangle that covers the whole picture.
-@vertex
-fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
-    return vec4(select(vec2(-1.0), vec2(3.0), vec2(index == 1u, index == 2u)), 0.0, 1.0);
-}
-
-@fragment
-fn paint(@builtin(position) texel: vec4<f32>) -> @location(0) vec4<f32> {
-    let colour = cell_colour(vec2<i32>(painted.first) + vec2<i32>(texel.xy * painted.cells_per_texel));
+@compute @workgroup_size(16, 2)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if any(id.xy >= textureDimensions(picture)) {
+        return;
+    }
+    let centre = vec2<f32>(id.xy) + 0.5;
+    let colour = cell_colour(vec2<i32>(painted.first) + vec2<i32>(centre * painted.cells_per_texel));
     // Rounded here, since devices may differ by one in how they convert.
-    return round(saturate(colour) * 255.0) / 255.0;
+    textureStore(picture, id.xy, round(saturate(colour) * 255.0) / 255.0);
 }

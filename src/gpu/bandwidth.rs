@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use glam::uvec2;
 
-use super::{Gpu, Shader, Sheet, wgsl};
+use super::{Gpu, Shader, Sheet, Variant, wgsl};
 
 pub static COPY: Shader = Shader { name: "common/copy", source: wgsl!("common/copy"), layouts: &[] };
 
@@ -21,7 +21,8 @@ impl Gpu {
         let sheet =
             || Sheet::new(self, "the bandwidth test", wgpu::TextureFormat::Rgba32Float, uvec2(side, side));
         let (source, copy) = (sheet()?, sheet()?);
-        let kernel = self.kernel(&COPY, &[]).bind(&[(0, source.binding()), (1, copy.binding())]);
+        let kernel =
+            self.kernel(&Variant::new(&COPY, &[])).bind(&[(0, source.binding()), (1, copy.binding())]);
         let by_kernel = || self.compute(|pass| kernel.dispatch(pass, uvec2(side, side / ROWS)));
         let (from, to) = (source.view.texture(), copy.view.texture());
         let by_driver = || {

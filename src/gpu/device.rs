@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow, bail};
 use bytemuck::Pod;
 
-use super::shader::Pipelines;
+use super::pipelines::Pipelines;
 
 /// A handle to the device; clones share it.
 #[derive(Clone)]

@@ -2,12 +2,14 @@
 
 mod bandwidth;
 mod device;
+mod pipelines;
 mod readback;
 mod shader;
 mod sheet;
 
 pub use bandwidth::COPY;
 pub use device::{Gpu, LazyGpu};
+pub use pipelines::Variant;
 pub use shader::{BoundKernel, Kernel, Layout, Shader};
 pub(crate) use shader::{shared_struct, wgsl};
 pub use sheet::Sheet;

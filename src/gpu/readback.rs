@@ -4,14 +4,15 @@ use anyhow::{Context, Result};
 use bytemuck::Pod;
 
 use super::Gpu;
+use crate::base::pending::Pending;
 
 impl Gpu {
-    pub fn read<T: Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
-        self.read_back(
+    pub fn read<T: Pod + Send>(&self, buffer: &wgpu::Buffer) -> Pending<Vec<T>> {
+        Pending::ready(self.read_back(
             buffer.size(),
             |encoder, staging| encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, buffer.size()),
             |bytes| bytemuck::pod_collect_to_vec(bytes),
-        )
+        ))
     }
 
     /// Lets `copy` fill a staging buffer, waits for it, and hands its bytes to `take`.

@@ -1,8 +1,5 @@
 //! WGSL sources compiled into the binary, and the compute pipelines made from them.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
-
 use glam::UVec2;
 
 use super::Gpu;
@@ -48,34 +45,6 @@ macro_rules! shared_struct {
 }
 pub(crate) use shared_struct;
 
-/// Each pipeline is compiled once per device and set of override constants.
-#[derive(Default)]
-pub(super) struct Pipelines {
-    kernels: Cache<wgpu::ComputePipeline>,
-    painters: Cache<wgpu::RenderPipeline>,
-}
-
-struct Cache<T>(Mutex<HashMap<String, T>>);
-
-impl<T> Default for Cache<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T: Clone> Cache<T> {
-    fn get(
-        &self,
-        shader: &Shader,
-        constants: &[(&str, f64)],
-        compile: impl FnOnce(wgpu::PipelineCompilationOptions) -> T,
-    ) -> T {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || compile(wgpu::PipelineCompilationOptions { constants, ..Default::default() });
-        known.entry(format!("{}{constants:?}", shader.name)).or_insert_with(compile).clone()
-    }
-}
-
 impl Gpu {
     pub fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
         let descriptor = wgpu::ShaderModuleDescriptor {
@@ -83,54 +52,6 @@ impl Gpu {
             source: wgpu::ShaderSource::Wgsl(shader.source.into()),
         };
         self.device.create_shader_module(descriptor)
-    }
-
-    /// The shader's `main`.
-    pub fn kernel(&self, shader: &Shader, constants: &[(&str, f64)]) -> Kernel {
-        let pipeline = self.pipelines.kernels.get(shader, constants, |compilation_options| {
-            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(shader.name),
-                layout: None,
-                module: &self.module(shader),
-                entry_point: Some("main"),
-                compilation_options,
-                cache: None,
-            })
-        });
-        Kernel { device: self.device.clone(), pipeline }
-    }
-
-    /// A pipeline of the shader's one vertex stage and one fragment stage, with no vertex input.
-    pub fn painter(
-        &self,
-        shader: &Shader,
-        constants: &[(&str, f64)],
-        format: wgpu::TextureFormat,
-    ) -> wgpu::RenderPipeline {
-        self.pipelines.painters.get(shader, constants, |compilation_options| {
-            let module = &self.module(shader);
-            self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(shader.name),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: compilation_options.clone(),
-                    buffers: &[],
-                },
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: None,
-                    compilation_options,
-                    targets: &[Some(format.into())],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
-        })
     }
 
     pub fn bind_group(
@@ -153,6 +74,10 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    pub(super) fn new(device: &wgpu::Device, pipeline: &wgpu::ComputePipeline) -> Self {
+        Self { device: device.clone(), pipeline: pipeline.clone() }
+    }
+
     /// Binds each resource to its number in group 0.
     pub fn bind(&self, resources: &[(u32, wgpu::BindingResource)]) -> BoundKernel {
         let group = Gpu::bind_group(&self.device, &self.pipeline.get_bind_group_layout(0), resources);

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use glam::{UVec2, Vec2};
 
+use super::Canvas;
 use super::canvas::{Finish, GridImage};
-use super::{Canvas, Renderer};
 use crate::geometry::Rect;
-use crate::gpu::{Gpu, Shader, Sheet, shared_struct, wgsl};
+use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
 
 pub static GLOW: Shader = Shader { name: "render/glow", source: wgsl!("render/glow"), layouts: &[] };
 
@@ -37,12 +37,17 @@ impl GridPainter {
         Self { gpu: gpu.clone(), painted, sheets: Default::default(), is_smooth: false, glow: 0.0 }
     }
 
-    /// Runs `shader`, which includes `render/paint_cells`, over the part of the grid that is in view.
+    /// What [`Self::paint`] runs beside the simulation's own shader.
+    pub fn variants() -> [Variant; 2] {
+        [false, true].map(|blurs| Variant::new(&GLOW, &[("BLUR", blurs.into())]))
+    }
+
+    /// Runs `colour`, which includes `render/paint_cells`, over the part of the grid that is in view.
     pub fn paint(
         &mut self,
         canvas: &mut Canvas,
         grid: UVec2,
-        (shader, constants): (&Shader, &[(&str, f64)]),
+        colour: &Variant,
         resources: &[(u32, wgpu::BindingResource)],
     ) -> Result<()> {
         let Some(cells) = canvas.view.visible().grown(1.0).cells(grid) else { return Ok(()) };
@@ -51,15 +56,9 @@ impl GridPainter {
         let picture = self.sheet(0, texels)?;
         let cells_per_texel = cells.size().as_vec2() / texels.as_vec2();
         self.gpu.write(&self.painted, &PaintedCells { first: cells.min.as_vec2(), cells_per_texel });
-        let pipeline = self.gpu.painter(shader, constants, FORMAT);
-        let resources = [resources, &[(20, self.painted.as_entire_binding())]].concat();
-        let group = Gpu::bind_group(&self.gpu.device, &pipeline.get_bind_group_layout(0), &resources);
-        self.gpu.submit(|encoder| {
-            let mut pass = Renderer::begin(encoder, &picture.view);
-            pass.set_pipeline(&pipeline);
-            pass.set_bind_group(0, &group, &[]);
-            pass.draw(0..3, 0..1);
-        });
+        let own = [(20, self.painted.as_entire_binding()), (21, picture.binding())];
+        let kernel = self.gpu.kernel(colour).bind(&[resources, &own].concat());
+        self.gpu.compute(|pass| kernel.dispatch(pass, texels));
 
         let rect = Rect { min: cells.min.as_dvec2(), max: cells.max.as_dvec2() };
         let finish = if self.is_smooth { Finish::Smooth } else { Finish::Crisp };
@@ -75,7 +74,7 @@ impl GridPainter {
         let size = (picture.size() / picture.size().max_element().div_ceil(HALO_SIDE)).max(UVec2::ONE);
         (1..=2).try_fold(picture, |source, stage| {
             let halo = self.sheet(stage, size)?;
-            let kernel = self.gpu.kernel(&GLOW, &[("BLUR", (stage == 2).into())]);
+            let kernel = self.gpu.kernel(&Self::variants()[stage - 1]);
             let kernel = kernel.bind(&[(0, source.binding()), (1, halo.binding())]);
             self.gpu.compute(|pass| kernel.dispatch(pass, size));
             Ok(halo)
@@ -85,14 +84,7 @@ impl GridPainter {
     fn sheet(&mut self, stage: usize, size: UVec2) -> Result<Sheet> {
         let sheet = match self.sheets[stage].take().filter(|sheet| sheet.size() == size) {
             Some(sheet) => sheet,
-            None => {
-                let usage = if stage == 0 {
-                    wgpu::TextureUsages::RENDER_ATTACHMENT
-                } else {
-                    wgpu::TextureUsages::STORAGE_BINDING
-                };
-                Sheet::with_usage(&self.gpu, "the grid's picture", FORMAT, size, usage)?
-            }
+            None => Sheet::new(&self.gpu, "the grid's picture", FORMAT, size)?,
         };
         Ok(self.sheets[stage].insert(sheet).clone())
     }

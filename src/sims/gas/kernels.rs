@@ -1,13 +1,12 @@
 //! The gas's shaders, and how each is wired to the grids.
 
-use anyhow::Result;
 use glam::{UVec2, uvec2};
 use wgpu::BindingResource;
 
 use super::field::Field;
 use super::rule::{Grid, Rule};
-use crate::gpu::{BoundKernel, Gpu, Kernel, Shader, shared_struct, wgsl};
-use crate::sims::Stat;
+use crate::base::pending::Pending;
+use crate::gpu::{BoundKernel, Gpu, Kernel, Shader, Variant, shared_struct, wgsl};
 
 pub static TRANSPORT: Shader = Shader {
     name: "gas/transport",
@@ -34,12 +33,12 @@ pub static TOTALS: Shader =
     Shader { name: "gas/totals", source: wgsl!("gas/grid", "gas/totals"), layouts: &[Totals::LAYOUT] };
 
 shared_struct! {
-    struct Totals {
-        mass: f32,
-        momentum_x: f32,
-        momentum_y: f32,
-        kinetic_energy: f32,
-        peak_density: f32,
+    pub struct Totals {
+        pub mass: f32,
+        pub momentum_x: f32,
+        pub momentum_y: f32,
+        pub kinetic_energy: f32,
+        pub peak_density: f32,
     }
 }
 
@@ -69,9 +68,31 @@ impl<'a> Wiring<'a> {
     }
 
     /// The constants that tell a shader of whatever dye and fixtures there are, and then `more`.
-    pub fn constants(self, more: &[(&'a str, f64)]) -> Vec<(&'a str, f64)> {
+    pub fn constants(self, more: &[(&'static str, f64)]) -> Vec<(&'static str, f64)> {
         [&[("DYE", self.field.has_dye.into()), ("FIXTURES", self.field.fixtures.is_some().into())], more]
             .concat()
+    }
+
+    fn forces_variant(self, rule: &Rule) -> Option<Variant> {
+        let constants =
+            self.constants(&[("FLUXES", rule.has_fluxes.into()), ("SWIRL", rule.has_swirl.into())]);
+        (rule.has_forces || self.field.fixtures.is_some()).then(|| Variant::new(&FORCES, &constants))
+    }
+
+    fn transport_variant(self) -> Variant {
+        Variant::new(&TRANSPORT, &[("DYE", self.field.has_dye.into())])
+    }
+
+    /// All that a step runs.
+    pub fn step_variants(self, rule: &Rule) -> Vec<Variant> {
+        let mut variants = vec![Variant::new(&MEASURE, &[]), self.transport_variant()];
+        variants.extend(self.forces_variant(rule));
+        variants
+    }
+
+    /// What [`Self::totals`] runs.
+    pub fn totals_variant(self) -> Variant {
+        Variant::new(&TOTALS, &[])
     }
 
     /// The stages of a substep, each bound for both ways round the two buffers.
@@ -83,14 +104,11 @@ impl<'a> Wiring<'a> {
                 &[input, (5, new.cells.binding()), (6, new.dye.binding()), (7, new.speeds.binding())],
             ))
         };
-        let forces = (rule.has_forces || self.field.fixtures.is_some()).then(|| {
-            let kernel = self.gpu.kernel(
-                &FORCES,
-                &self.constants(&[("FLUXES", rule.has_fluxes.into()), ("SWIRL", rule.has_swirl.into())]),
-            );
+        let forces = self.forces_variant(rule).map(|variant| {
+            let kernel = self.gpu.kernel(&variant);
             [0, 1].map(|from| bind(&kernel, from, (8, self.field.emitters.binding())))
         });
-        let kernel = self.gpu.kernel(&TRANSPORT, &[("DYE", self.field.has_dye.into())]);
+        let kernel = self.gpu.kernel(&self.transport_variant());
         let transport =
             [0, 1].map(|from| bind(&kernel, from, (4, self.field.buffers[from].speeds.binding())));
         forces.into_iter().chain([transport]).collect()
@@ -98,29 +116,22 @@ impl<'a> Wiring<'a> {
 
     pub fn measure_speeds(self) {
         let speeds = (7, self.field.buffers[self.field.current].speeds.binding());
-        let kernel = self.gpu.kernel(&MEASURE, &[]).bind(&self.reading(self.field.current, &[speeds]));
+        let kernel =
+            self.gpu.kernel(&Variant::new(&MEASURE, &[])).bind(&self.reading(self.field.current, &[speeds]));
         self.gpu.compute(|pass| kernel.dispatch(pass, self.field.strips()));
     }
 
-    pub fn stats(self) -> Result<Vec<Stat>> {
+    /// Partial sums over the grid as it is now.
+    pub fn totals(self) -> Pending<Vec<Totals>> {
         const MOST_WORKGROUPS: UVec2 = uvec2(8, 128);
         let threads = (self.field.size / 64).clamp(UVec2::ONE, MOST_WORKGROUPS) * BoundKernel::WORKGROUP;
         let totals =
             self.gpu.storage("gas totals", u64::from(threads.element_product()) * size_of::<Totals>() as u64);
         let kernel = self
             .gpu
-            .kernel(&TOTALS, &[])
+            .kernel(&self.totals_variant())
             .bind(&self.reading(self.field.current, &[(10, totals.as_entire_binding())]));
         self.gpu.compute(|pass| kernel.dispatch(pass, threads));
-
-        let parts: Vec<Totals> = self.gpu.read(&totals)?;
-        let each = |field: fn(&Totals) -> f32| parts.iter().map(move |part| f64::from(field(part)));
-        Ok(vec![
-            Stat::real("mass", each(|part| part.mass).sum()),
-            Stat::real("momentum_x", each(|part| part.momentum_x).sum()),
-            Stat::real("momentum_y", each(|part| part.momentum_y).sum()),
-            Stat::real("kinetic_energy", each(|part| part.kinetic_energy).sum()),
-            Stat::real("peak_density", each(|part| part.peak_density).fold(0.0, f64::max)),
-        ])
+        self.gpu.read(&totals)
     }
 }

@@ -9,6 +9,7 @@ mod picture;
 mod profile;
 mod rule;
 mod start;
+mod stats;
 mod tools;
 mod views;
 
@@ -128,7 +129,7 @@ impl Simulation for Gas {
     }
 
     fn stats(&self) -> Result<Vec<Stat>> {
-        self.wiring().stats()
+        Ok(stats::from_totals(&self.wiring().totals().wait()?))
     }
 
     fn state(&self) -> Result<State> {

@@ -7,9 +7,9 @@ use super::kernels::Wiring;
 use super::params::{ARROWS, EXPOSURE, GLOW, SMOOTH, TRACERS};
 use super::views::{Ramp, Scale, full_speed};
 use crate::geometry::Area;
-use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, shared_struct, wgsl};
+use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
 use crate::render::{Canvas, GridPainter, PaintedCells, Quad};
-use crate::sims::Params;
+use crate::sims::{Param, Params};
 
 pub static COLOUR: Shader = Shader {
     name: "gas/colour",
@@ -69,12 +69,27 @@ impl Picture {
         })
     }
 
+    /// What [`Self::drift`] runs.
+    pub fn step_variants(params: &Params) -> Vec<Variant> {
+        Vec::from_iter(params.switch(&TRACERS).then(|| Variant::new(&DRIFT, &[])))
+    }
+
+    /// All that [`Self::draw`] runs.
+    pub fn draw_variants(wiring: Wiring, params: &Params) -> Vec<Variant> {
+        let mut variants = vec![colour_variant(wiring, params)];
+        variants.extend(GridPainter::variants());
+        variants.extend(
+            [&TRACERS, &ARROWS].into_iter().filter(|param| params.switch(param)).map(overlay_variant),
+        );
+        variants
+    }
+
     /// What carries the tracers for a substep, if they are shown.
     pub fn drift(&self, wiring: Wiring, params: &Params) -> Option<Drift> {
         let bind = |from| {
             wiring
                 .gpu
-                .kernel(&DRIFT, &[])
+                .kernel(&Variant::new(&DRIFT, &[]))
                 .bind(&wiring.reading(from, &[(11, self.tracers.as_entire_binding())]))
         };
         params.switch(&TRACERS).then(|| Drift([0, 1].map(bind)))
@@ -100,11 +115,10 @@ impl Picture {
         (self.painter.is_smooth, self.painter.glow) = (params.switch(&SMOOTH), params.real(&GLOW));
         let resources =
             [(8, field.emitters.binding()), (9, look.as_entire_binding()), (10, self.ramps.binding())];
-        let constants = wiring.constants(&[("VIEW", f64::from(scale.view as u8))]);
         self.painter.paint(
             canvas,
             field.size,
-            (&COLOUR, &constants),
+            &colour_variant(wiring, params),
             &wiring.reading(field.current, &resources),
         )?;
 
@@ -117,13 +131,21 @@ impl Picture {
                     (11, self.tracers.as_entire_binding()),
                     (12, quads.as_entire_binding()),
                 ];
-                let kernel = wiring.gpu.kernel(&OVERLAY, &[("ARROWS", (param.name == ARROWS.name).into())]);
+                let kernel = wiring.gpu.kernel(&overlay_variant(param));
                 let kernel = kernel.bind(&wiring.reading(field.current, &resources));
                 wiring.gpu.compute(|pass| kernel.dispatch(pass, in_pairs(count)));
             }
         }
         Ok(())
     }
+}
+
+fn colour_variant(wiring: Wiring, params: &Params) -> Variant {
+    Variant::new(&COLOUR, &wiring.constants(&[("VIEW", f64::from(Scale::new(params).view as u8))]))
+}
+
+fn overlay_variant(overlay: &Param) -> Variant {
+    Variant::new(&OVERLAY, &[("ARROWS", (overlay.name == ARROWS.name).into())])
 }
 
 pub struct Drift([BoundKernel; 2]);

@@ -10,8 +10,9 @@ use wgpu::TextureFormat::R32Uint;
 use super::field::{Cell, Field};
 use super::materials::Materials;
 use super::table;
+use crate::base::pending::Pending;
 use crate::geometry::Area;
-use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, shared_struct, wgsl};
+use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
 use crate::random;
 use crate::render::{Canvas, GridPainter};
 
@@ -183,6 +184,32 @@ impl Engine {
         })
     }
 
+    /// All that a step runs, in order.
+    pub fn step_variants(&self) -> Vec<Variant> {
+        let mut variants = vec![Variant::new(&SCHEDULE, &[]), Variant::new(&STEP, &[])];
+        if self.heads.is_some() {
+            variants.extend([false, true].map(|moves| Variant::new(&LEVEL, &[("MOVES", moves.into())])));
+        }
+        variants
+    }
+
+    /// What [`Self::count`] runs.
+    pub fn count_variant(&self) -> Variant {
+        Variant::new(&COUNT, &[])
+    }
+
+    /// All that [`Self::draw`] runs.
+    pub fn draw_variants(&self, shows_chunks: bool) -> Vec<Variant> {
+        [self.colour_variant(shows_chunks)].into_iter().chain(GridPainter::variants()).collect()
+    }
+
+    fn colour_variant(&self, shows_chunks: bool) -> Variant {
+        Variant::new(
+            &COLOUR,
+            &[("CHUNKS", shows_chunks.into()), ("LEVELLING", self.world.is_levelling.into())],
+        )
+    }
+
     fn slot(&self, slot: u64) -> Slot {
         let (old, new) = (slot as usize % 2, 1 - slot as usize % 2);
         let world = wgpu::BufferBinding {
@@ -195,29 +222,28 @@ impl Engine {
             (4, self.stirred_at.as_entire_binding()),
             (5, self.rosters[old].as_entire_binding()),
         ];
-        let bind = |shader, constants: &[_], more: &[_]| {
-            self.gpu.kernel(shader, constants).bind(&[&common, more].concat())
-        };
+        let bind = |variant: &Variant, more: &[_]| self.gpu.kernel(variant).bind(&[&common, more].concat());
+        let variants = self.step_variants();
         let (table, cells) = ((2, self.table.binding()), (3, self.field.buffers[new].binding()));
         let mut passes =
-            vec![bind(&STEP, &[], &[(1, self.field.buffers[old].binding()), table.clone(), cells.clone()])];
+            vec![bind(&variants[1], &[(1, self.field.buffers[old].binding()), table.clone(), cells.clone()])];
         for (heads, from) in self.heads.iter().flat_map(|heads| [(heads, 0), (heads, 1)]) {
             let resources =
                 [table.clone(), cells.clone(), (7, heads[from].binding()), (8, heads[1 - from].binding())];
-            passes.push(bind(&LEVEL, &[("MOVES", from as f64)], &resources));
+            passes.push(bind(&variants[2 + from], &resources));
         }
-        Slot { schedule: bind(&SCHEDULE, &[], &[(6, self.rosters[new].as_entire_binding())]), passes }
+        Slot { schedule: bind(&variants[0], &[(6, self.rosters[new].as_entire_binding())]), passes }
     }
 
     /// The number of cells of each material, by id.
-    pub fn count(&self) -> Result<Vec<u32>> {
+    pub fn count(&self) -> Pending<Vec<u32>> {
         let (world, counts) = (self.current_world(), self.gpu.storage("powder counts", 256 * 4));
         let resources = [
             (0, world.as_entire_binding()),
             (1, self.field.cells().binding()),
             (3, counts.as_entire_binding()),
         ];
-        let kernel = self.gpu.kernel(&COUNT, &[]).bind(&resources);
+        let kernel = self.gpu.kernel(&self.count_variant()).bind(&resources);
         self.gpu.compute(|pass| {
             kernel.dispatch(pass, self.field.size.with_y(self.field.size.y.div_ceil(COUNT_ROWS)))
         });
@@ -232,12 +258,7 @@ impl Engine {
             (2, self.table.binding()),
             (4, self.stirred_at.as_entire_binding()),
         ];
-        self.painter.paint(
-            canvas,
-            self.field.size,
-            (&COLOUR, &[("CHUNKS", shows_chunks.into()), ("LEVELLING", self.world.is_levelling.into())]),
-            &resources,
-        )
+        self.painter.paint(canvas, self.field.size, &self.colour_variant(shows_chunks), &resources)
     }
 
     /// As the next step will see it.

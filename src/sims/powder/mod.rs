@@ -163,7 +163,7 @@ impl Simulation for Powder {
     }
 
     fn stats(&self) -> Result<Vec<Stat>> {
-        let counts = self.engine.count()?;
+        let counts = self.engine.count().wait()?;
         let stat = |material: &Material| {
             Stat::count(&material.name, counts[usize::from(material.id)].into()).coloured(material.colour)
         };

@@ -1,0 +1,4 @@
+//! What every other layer uses.
+
+pub mod job;
+pub mod pending;

@@ -72,23 +72,35 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> anyhow::Result<Vec<(String, f64)>> {
     time("a 640×480 GIF frame", &mut || video.sample(&mut run))?;
 
     let mut history = History::new(setup, gpu)?;
-    history.advance(60, Duration::MAX)?;
+    history.skip(60);
+    history.finish_replay()?;
     time("rewind 30 steps and back", &mut || {
-        [30, 60].into_iter().try_for_each(|step| history.rewind(step, gpu).and_then(|()| history.arrive()))
+        for step in [30, 60] {
+            history.rewind(step);
+            catch_up(&mut history, gpu)?;
+        }
+        Ok(())
     })?;
     if let Some(tool) = run.sim().tools().into_iter().find(|tool| tool.grip == simdeck::sims::Grip::Brush) {
         let stroke = Shape::Stroke { from: dvec2(30.0, 40.0), to: dvec2(50.0, 45.0), radius: 6.0 };
         time("a brush stroke", &mut || {
-            history.edit(Edit::Paint(Paint::new(&tool.name, stroke.clone())), false)
+            history.edit(Edit::Paint(Paint::new(&tool.name, stroke.clone())), false)?;
+            catch_up(&mut history, gpu)
         })?;
-        time("undo", &mut || history.undo(gpu).and_then(|()| history.arrive()))?;
+        time("undo", &mut || history.undo().and_then(|()| catch_up(&mut history, gpu)))?;
     }
     if run.sim().sandbox().is_some() {
         let (mut tools, at) =
             (["oil", "erase"].into_iter().cycle(), setup.params.grid_size().unwrap_or_default() / 2);
         time("flood fill", &mut || {
-            run.apply(&Edit::Fill { tool: tools.next().unwrap_or_default().into(), at })
+            run.apply(&Edit::Fill { tool: tools.next().unwrap_or_default().into(), at })?;
+            gpu.get()?.wait()
         })?;
     }
     Ok(rows)
+}
+
+fn catch_up(history: &mut History, gpu: &LazyGpu) -> anyhow::Result<()> {
+    history.finish_replay()?;
+    gpu.get()?.wait()
 }

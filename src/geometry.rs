@@ -72,6 +72,10 @@ impl Area {
         self.max - self.min
     }
 
+    pub fn contains(self, cell: UVec2) -> bool {
+        cell.cmpge(self.min).all() && cell.cmplt(self.max).all()
+    }
+
     pub fn cell_count(self) -> usize {
         self.size().x as usize * self.size().y as usize
     }

@@ -19,22 +19,15 @@
 pub mod app;
 pub mod base;
 pub mod cli;
-mod era;
 pub mod error;
 pub mod files;
 pub mod geometry;
 pub mod gpu;
-mod history;
 mod interrupt;
-mod pace;
 pub mod random;
 pub mod render;
-mod run;
-pub mod series;
-mod setup;
+pub mod run;
 pub mod sims;
 
 pub use gpu::LazyGpu;
-pub use history::History;
-pub use run::Run;
-pub use setup::{Overrides, Setup};
+pub use run::{History, Overrides, Run, Setup};

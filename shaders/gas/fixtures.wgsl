@@ -31,6 +31,6 @@ fn confined(velocity: vec2<f32>, mark: u32) -> vec2<f32> {
     // At a corner, it slides along the side that it moves along faster.
     let is_flatter = abs(velocity.x) > abs(velocity.y);
     let at_corner = vec2(!is_flatter, is_flatter) & vec2(is_blocked(mark, way) & !any(at_side));
-    let limit = vec2(SAFE_SHARE * f32(mark >> CLEARANCE_SHIFT) / max(grid.dt, 1e-6));
+    let limit = vec2(SAFE_SHARE * (MAX_MOVE - f32(mark >> CLEARANCE_SHIFT)) / max(grid.dt, 1e-6));
     return select(clamp(velocity, -limit, limit), vec2(0.0), at_side | at_corner);
 }

@@ -15,7 +15,7 @@ const WRAP = 0u;
 const WALLS = 1u;
 const OPEN = 2u;
 
-// A cell's mark: what is fixed there, which neighbours are obstacles, and how far it may safely move.
+// A cell's mark: what is fixed there, which neighbours are obstacles, and how much less than MAX_MOVE it may safely move.
 const FIXTURE = 0xffu;
 const OBSTACLE = 1u;
 const BLOCKED_SHIFT = 8u;

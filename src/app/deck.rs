@@ -1,21 +1,30 @@
-//! The five tabs, and one frame of their life.
+//! The five tabs, and one frame of their life. Nothing in a frame waits for the GPU or for a file.
 
+use std::collections::VecDeque;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use glam::{DVec2, UVec2};
 
 use super::clock::RateMeter;
-use super::documents::{Dialog, Purpose};
+use super::documents::{Dialog, Opened, Purpose};
+use super::keys::KeyPress;
+use super::notice::Notice;
 use super::request::Request;
-use super::tab::Tab;
+use super::tab::{Tab, Tick};
+use super::tool_state::Touch;
 use super::unsaved::Unsaved;
 use super::watch::Watch;
 use super::{keys, ui};
+use crate::base::job::Job;
+use crate::base::pending::{block_on, until};
 use crate::render::Canvas;
-use crate::sims::{KINDS, Stage};
+use crate::sims::{KINDS, Kind, Stage};
 use crate::{LazyGpu, Setup};
+
+/// After a press, a menu takes a few frames to open. Heavy steps wait this long for them.
+const ANSWER_SECONDS: f64 = 0.15;
 
 /// What the window opens on.
 pub struct Opening {
@@ -27,12 +36,17 @@ pub struct Opening {
     pub unsaved_folder: Option<PathBuf>,
 }
 
-/// A message shown over the picture for a while.
-pub(super) struct Notice {
-    pub text: String,
-    pub is_error: bool,
-    /// On egui's clock; set when it is first shown.
-    pub shown_at: Option<f64>,
+/// A scene or a file on its way in.
+pub(super) struct Load<T> {
+    pub name: String,
+    pub job: Job<T>,
+}
+
+/// Keys and touches are handled in the order in which they came, however slow the frame.
+enum Input {
+    Key(KeyPress),
+    /// With the tab in whose picture it was.
+    Touch(usize, Touch),
 }
 
 pub struct Deck {
@@ -40,16 +54,23 @@ pub struct Deck {
     pub(super) tab: Tab,
     /// The other tabs by key, once they have been shown.
     shelved: Vec<Option<Tab>>,
+    /// A tab that shows as soon as it is ready. Input waits for it, since that is meant for the new tab.
+    pub(super) new_tab: Option<Load<Tab>>,
+    inputs: VecDeque<Input>,
+    /// What the panels have asked for in this frame.
     pub(super) requests: Vec<Request>,
     /// Whether the button or key that made the latest edit is still down, so that one undo takes the next too.
     pub(super) is_mid_action: bool,
+
     pub(super) dialog: Option<Dialog>,
+    /// Files that are being read, in the order in which they are to be opened.
+    pub(super) reads: VecDeque<Load<Opened>>,
     pub(super) unsaved: Unsaved,
-    pub(super) notice: Option<Notice>,
     /// For saved pictures and videos. With no width, the world's natural one.
     pub(super) picture_width: Option<u32>,
     pub(super) steps_per_frame: NonZeroU64,
 
+    pub(super) notice: Option<Notice>,
     pub(super) shows_panels: bool,
     pub(super) shows_help: bool,
     pub(super) is_full_screen: bool,
@@ -57,33 +78,42 @@ pub struct Deck {
     pub(super) page: Stage,
     /// Where in the world the pointer is, if it is over the picture.
     pub(super) pointer: Option<DVec2>,
-    /// This frame's picture, and the pixel of the window at its top left.
+    /// The latest picture, and the pixel of the window at its top left.
     pub(super) picture: Option<(Canvas, UVec2)>,
 
     pub(super) frames_per_second: RateMeter,
-    /// When the previous frame began, on egui's clock, if the simulation was running in it.
+    /// On egui's clock: when the previous frame began, if the simulation was running in it, and the latest press.
     previous_frame: Option<f64>,
-    /// Whether the latest step overran its frame.
-    is_heavy: bool,
+    latest_press: f64,
+}
+
+pub(super) fn index_of(kind: &Kind) -> usize {
+    KINDS.iter().position(|other| other.name == kind.name).unwrap_or_default()
 }
 
 impl Deck {
+    /// Blocks until the first tab is ready.
     pub fn new(opening: Opening, gpu: LazyGpu, context: &egui::Context) -> Result<Self> {
         ui::theme::install(context);
-        let mut tab = Tab::new(&opening.setup, &gpu)?;
+        let mut tab = block_on(Tab::create(opening.setup, gpu.clone()))?;
         tab.paused = opening.paused;
-        tab.pause_at = opening.steps.map(|steps| tab.run().step().saturating_add(steps)).or(tab.pause_at);
+        if let Some(steps) = opening.steps {
+            tab.settings.pause_at = Some(tab.run().step().saturating_add(steps));
+        }
         Ok(Self {
             gpu,
             tab,
             shelved: KINDS.iter().map(|_| None).collect(),
+            new_tab: None,
+            inputs: VecDeque::new(),
             requests: Vec::new(),
             is_mid_action: false,
             dialog: None,
+            reads: VecDeque::new(),
             unsaved: Unsaved::new(opening.unsaved_folder),
-            notice: None,
             picture_width: None,
             steps_per_frame: NonZeroU64::MIN,
+            notice: None,
             shows_panels: true,
             shows_help: false,
             is_full_screen: false,
@@ -92,7 +122,7 @@ impl Deck {
             picture: None,
             frames_per_second: RateMeter::default(),
             previous_frame: None,
-            is_heavy: false,
+            latest_press: f64::NEG_INFINITY,
         })
     }
 
@@ -101,118 +131,222 @@ impl Deck {
         &self.tab
     }
 
+    pub(super) fn tabs(&self) -> impl Iterator<Item = &Tab> {
+        self.shelved.iter().flatten().chain([&self.tab])
+    }
+
+    pub(super) fn tabs_mut(&mut self) -> impl Iterator<Item = &mut Tab> {
+        self.shelved.iter_mut().flatten().chain([&mut self.tab])
+    }
+
+    pub(super) fn index(&self) -> usize {
+        index_of(self.tab.run().kind())
+    }
+
     pub fn title(&self) -> String {
         format!("{} - simdeck", self.tab.run().kind().title)
     }
 
-    /// One frame: keys and panels, then what they asked for, then the steps that are due, then the picture.
-    pub fn frame(&mut self, ui: &mut egui::Ui) {
-        let context = &ui.ctx().clone();
-        keys::read(self, context);
-        self.collect_files(context);
-        let viewport = ui::panels(self, ui);
-        for request in std::mem::take(&mut self.requests) {
-            let outcome = self.grant(request, context);
-            self.report(outcome);
-            context.request_repaint();
-        }
-        self.is_mid_action &= context.input(|input| input.pointer.any_down() || !input.keys_down.is_empty());
-        self.tick(context);
-        let outcome = ui::picture(self, ui, &viewport);
-        self.report(outcome);
+    /// Whether something that was asked for is still to come, so that another frame is needed.
+    pub fn is_busy(&self) -> bool {
+        self.new_tab.is_some()
+            || !self.inputs.is_empty()
+            || !self.reads.is_empty()
+            || self.tabs().any(Tab::is_busy)
     }
 
-    /// Files that were dropped, chosen in a dialog, or changed on disk.
-    fn collect_files(&mut self, context: &egui::Context) {
-        let open = |path: &std::path::Path| Request::File(Purpose::Open, path.into());
-        context.input(|input| {
-            self.requests.extend(input.raw.dropped_files.iter().map(|file| open(file.path())))
-        });
-        if let Some(answer) = self.dialog.as_ref().and_then(|dialog| dialog.answer.try_recv().ok()) {
-            match answer.zip(self.dialog.take()) {
-                Some((path, Dialog { purpose, tab, .. })) => {
-                    self.requests.extend([Request::Show(tab), Request::File(purpose, path)])
+    /// One frame: the panels, then what they and the input asked for, then the steps that are due, then the picture.
+    pub fn frame(&mut self, ui: &mut egui::Ui) {
+        let context = &ui.ctx().clone();
+        let was_active = self.is_busy() || self.tab.is_running();
+        let key_presses = keys::presses(context);
+        let viewport = ui::panels(self, ui);
+        let touches = ui::interact(self, ui, &viewport);
+        self.queue_inputs(key_presses, touches);
+        self.collect_files(context);
+        self.collect_new_tab();
+        for request in std::mem::take(&mut self.requests) {
+            self.handle(request, context);
+        }
+        self.handle_inputs(context);
+
+        let tick = self.tick(context);
+        self.work(tick);
+        self.tab.run_on(tick);
+        self.tab.refresh_readouts(self.pointer.filter(|_| self.shows_panels), tick.now);
+        self.previous_frame = self.tab.is_running().then_some(tick.now);
+        let outcome = ui::picture(self, ui, &viewport);
+        self.report(outcome);
+        // The panels come first in a frame, so they need one more to show how things ended.
+        if was_active || self.is_busy() {
+            self.frames_per_second.add(1, tick.elapsed);
+            context.request_repaint();
+        }
+    }
+
+    fn queue_inputs(&mut self, key_presses: Vec<(usize, KeyPress)>, touches: Vec<(usize, Touch)>) {
+        let tab = self.index();
+        let keys = key_presses.into_iter().map(|(order, press)| (order, Input::Key(press)));
+        let touches = touches.into_iter().map(|(order, touch)| (order, Input::Touch(tab, touch)));
+        let mut inputs: Vec<_> = keys.chain(touches).collect();
+        inputs.sort_by_key(|(order, _)| *order);
+        self.inputs.extend(inputs.into_iter().map(|(_, input)| input));
+    }
+
+    fn handle_inputs(&mut self, context: &egui::Context) {
+        while self.new_tab.is_none()
+            && let Some(input) = self.inputs.pop_front()
+        {
+            match input {
+                Input::Key(press) => {
+                    if let Some(request) = keys::request_of(press, self.tab.run().kind(), context) {
+                        self.handle(request, context);
+                    }
                 }
-                None if cfg!(target_os = "linux") => self.notify(
-                    "No file was chosen. If no dialog opened, install xdg-desktop-portal or zenity.".into(),
-                    false,
-                ),
-                None => {}
+                Input::Touch(tab, touch) if tab == self.index() => {
+                    let outcome = self.tab.touch(touch, context.input(|input| input.time));
+                    self.report(outcome);
+                    context.request_repaint();
+                }
+                Input::Touch(..) => {}
             }
         }
-        let (scene_file, watch) = (self.tab.history.start().scene_file.as_deref(), &mut self.tab.watch);
+        if let Some(request) = keys::repeated_request(self.tab.run().kind(), context) {
+            self.handle(request, context);
+        }
+        if context.input(|input| !input.pointer.any_down() && input.keys_down.is_empty()) {
+            self.is_mid_action = false;
+        }
+    }
+
+    fn handle(&mut self, request: Request, context: &egui::Context) {
+        let outcome = self.handle_request(request, context);
+        self.report(outcome);
+        context.request_repaint();
+    }
+
+    /// Files that were dropped, chosen in a dialog, changed on disk, or have been read.
+    fn collect_files(&mut self, context: &egui::Context) {
+        for file in context.input(|input| input.raw.dropped_files.clone()) {
+            self.requests.push(Request::File(Purpose::Open, file.path().into()));
+        }
+        self.collect_dialog_answer();
+        self.collect_read_file();
+        let scene_file = self.tab.history.start().scene_file.as_deref();
+        // Our own change to the open scene is no reason to load it again.
+        let scene_file = scene_file.filter(|_| self.tab.saves.iter().all(|save| save.holds.is_none()));
+        let watch = &mut self.tab.watch;
         if scene_file != watch.as_ref().map(|watch| watch.path.as_path()) {
             *watch = scene_file.map(|path| Watch::new(path, context));
         }
-        self.requests.extend(watch.as_ref().filter(|watch| watch.take_change()).map(|_| Request::Reload));
+        if watch.as_ref().is_some_and(Watch::take_change) {
+            self.requests.push(Request::Reload);
+        }
     }
 
-    fn tick(&mut self, context: &egui::Context) {
-        let (now, is_in_use) = context.input(|input| (input.time, !input.events.is_empty()));
-        let was_busy = self.tab.is_running() || self.tab.history.is_replaying();
+    fn tick(&mut self, context: &egui::Context) -> Tick {
+        let is_press =
+            |event: &egui::Event| !matches!(event, egui::Event::PointerMoved(_) | egui::Event::MouseMoved(_));
+        let now = context.input(|input| input.time);
+        if context.input(|input| input.events.iter().any(|event| is_press(event) || input.pointer.any_down()))
+        {
+            self.latest_press = now;
+        }
         let elapsed = self.previous_frame.map_or(0.0, |then| now - then);
-        // A step that outlasts a frame waits for a lull in the input, or the controls would lag with it.
-        if self.is_heavy && is_in_use {
-            self.tab.measured_pace.add(0, elapsed);
-        } else {
-            let outcome = self.tab.tick(elapsed);
-            // A step that fails would fail again, unless it is the device's fault and that is about to be replaced.
-            self.tab.paused |= outcome.is_err() && self.gpu.get().is_ok_and(|gpu| gpu.check().is_ok());
-            self.is_heavy = self.report(outcome).unwrap_or_default();
+        Tick { now, elapsed, is_user_active: now - self.latest_press < ANSWER_SECONDS }
+    }
+
+    /// Lets every tab carry on with what it has unfinished.
+    fn work(&mut self, tick: Tick) {
+        let mut notices = Vec::new();
+        for tab in self.tabs_mut() {
+            tab.work(tick);
+            notices.append(&mut tab.notices);
         }
-        self.previous_frame = self.tab.is_running().then_some(now);
-        if was_busy {
-            self.frames_per_second.add(1, elapsed);
-            context.request_repaint();
+        // Of several at once, an error is the one to show.
+        if let Some(notice) = notices.into_iter().max_by_key(|notice| notice.is_error) {
+            self.notice = Some(notice);
         }
+        let outcome = self.tabs().try_for_each(|tab| self.unsaved.release_if_saved(tab));
+        self.report(outcome);
     }
 
     /// Turns a failure into a notice.
     pub(super) fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        outcome.map_err(|error| self.notify(format!("{error:#}"), true)).ok()
+        outcome.map_err(|error| self.notice = Some(Notice::error(&error))).ok()
     }
 
-    pub(super) fn notify(&mut self, text: String, is_error: bool) {
-        self.notice = Some(Notice { text, is_error, shown_at: None });
+    pub(super) fn has_tab(&self, index: usize) -> bool {
+        index == self.index() || self.shelved[index].is_some()
     }
 
-    pub(super) fn index(&self) -> usize {
-        KINDS.iter().position(|kind| kind.name == self.tab.run().kind().name).unwrap_or_default()
-    }
-
+    /// Shows a tab at once if it exists, and otherwise starts it on its default scene.
     pub(super) fn show(&mut self, index: usize) -> Result<()> {
-        let leaving = self.index();
-        if index != leaving {
-            let tab = match self.shelved[index].take() {
-                Some(tab) => tab,
-                None => Tab::new(&Setup::target(KINDS[index].name)?, &self.gpu)?,
-            };
-            self.tab.hand.drag = None;
-            self.shelved[leaving] = Some(std::mem::replace(&mut self.tab, tab));
-            (self.previous_frame, self.is_mid_action, self.is_heavy) = (None, false, false);
+        self.new_tab = None;
+        if let Some(tab) = self.shelved[index].take() {
+            self.switch_to(tab);
+        } else if index != self.index() {
+            self.start_tab(Setup::target(KINDS[index].name)?);
         }
         Ok(())
+    }
+
+    pub(super) fn start_tab(&mut self, setup: Setup) {
+        let name = setup.name.clone();
+        self.new_tab = Some(Load { name, job: Job::spawn(Tab::create(setup, self.gpu.clone())) });
+    }
+
+    fn collect_new_tab(&mut self) {
+        let Some(outcome) = self.new_tab.as_mut().and_then(|load| load.job.try_take()) else { return };
+        self.new_tab = None;
+        if let Some(tab) = self.report(outcome) {
+            self.switch_to(tab);
+        }
+    }
+
+    fn switch_to(&mut self, tab: Tab) {
+        let leaving = self.index();
+        self.tab.tools.push(Touch::Abandon);
+        self.shelved[leaving] = Some(std::mem::replace(&mut self.tab, tab));
+        self.previous_frame = None;
+        self.is_mid_action = false;
+        self.picture = None;
     }
 
     /// Carries on with a new device, after the old one was lost. Each tab replays from its latest checkpoint.
-    pub fn recover(&mut self, gpu: LazyGpu, context: &egui::Context) -> Result<()> {
+    pub fn recover(&mut self, gpu: LazyGpu, context: &egui::Context) {
         ui::theme::install(context);
-        (self.gpu, self.picture, self.previous_frame) = (gpu, None, None);
-        for tab in self.shelved.iter_mut().flatten().chain([&mut self.tab]) {
-            tab.watch = None;
-            tab.history.recover(&self.gpu)?;
-            tab.finish_recording()?;
+        for tab in self.tabs_mut() {
+            tab.recover(&gpu);
         }
-        self.notify("The graphics device was lost. The simulation goes on from where it was.".into(), true);
-        Ok(())
+        self.gpu = gpu;
+        self.new_tab = None;
+        self.picture = None;
+        self.previous_frame = None;
+        self.latest_press = f64::NEG_INFINITY;
+        self.notice = Some(Notice::error(&anyhow!(
+            "The graphics device was lost. The simulation goes on from where it was."
+        )));
     }
 
-    /// Ends any recordings, and keeps drawn work that was not saved. One failure does not stop the rest.
+    /// Finishes saves and recordings, and keeps drawn work that was not saved. One failure does not stop the rest.
     pub fn close(&mut self) -> Result<()> {
-        let close = |tab: &mut Tab| {
-            let recorded = tab.finish_recording().map(drop);
-            self.unsaved.keep(tab, &self.gpu).and(recorded)
-        };
-        self.shelved.iter_mut().flatten().chain([&mut self.tab]).map(close).fold(Ok(()), Result::and)
+        let mut outcome = Ok(());
+        for tab in self.shelved.iter_mut().flatten().chain([&mut self.tab]) {
+            tab.stop_recording();
+            let saved = block_on(until(|| {
+                tab.work(Tick { now: 0.0, elapsed: 0.0, is_user_active: false });
+                if let Some(gpu) =
+                    tab.run().gpu().filter(|_| tab.saves.iter().any(|save| save.needs_the_world()))
+                {
+                    gpu.check()?;
+                }
+                Ok(tab.saves.is_empty())
+            }));
+            let failure = tab.notices.drain(..).find(|notice| notice.is_error);
+            let reported = failure.map_or(Ok(()), |notice| Err(anyhow!(notice.text)));
+            outcome = outcome.and(self.unsaved.keep(tab, &self.gpu)).and(saved).and(reported);
+        }
+        outcome
     }
 }

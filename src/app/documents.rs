@@ -2,17 +2,24 @@
 
 use std::future::Future;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 use anyhow::{Result, bail};
 use glam::UVec2;
+use image::RgbaImage;
 
-use super::deck::Deck;
-use super::tab::Recording;
+use super::deck::{Deck, Load, index_of};
+use super::notice::Notice;
+use super::photographer::Photographer;
+use super::recording::Recording;
+use super::request::Request;
+use super::save::Save;
 use crate::Setup;
-use crate::files::outputs::Outputs;
-use crate::files::{has_extension, pictures, scene, snapshot, video};
-use crate::sims::{Edit, KINDS, Kind};
+use crate::base::job::Job;
+use crate::files::outputs::StatsTable;
+use crate::files::{has_extension, is_same_file, pictures, scene, snapshot, video};
+use crate::sims::{Edit, Kind, Params};
 
 /// What a file is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +51,35 @@ impl Purpose {
             Self::Video => video::EXTENSIONS.into(),
         }
     }
+}
+
+/// What a file turned out to hold.
+pub(super) enum Opened {
+    /// For the tab that was showing when it was opened.
+    Image(usize, Arc<RgbaImage>),
+    Scene(Box<Setup>),
+    /// The open scene again, after its file changed.
+    Reloaded(Box<Setup>),
+}
+
+/// Reads `path` for a tab of `kind`, which has these `params` now.
+fn read(path: &Path, kind: &'static Kind, params: Params) -> Result<Opened> {
+    if pictures::is_picture(path) {
+        return Ok(Opened::Image(index_of(kind), pictures::read(path)?));
+    }
+    let setup = match kind.params.iter().find(|param| param.name == "map") {
+        Some(map) if has_extension(path, "txt") => {
+            Setup::target(kind.name)?.with(map.name, path.display())?
+        }
+        // The settings stay, since a table of particles does not say how large its container is.
+        _ if Setup::is_data_file(path) => Setup { params, ..Setup::new(kind) }.with_input(path)?,
+        _ => Setup::open(path)?,
+    };
+    Ok(Opened::Scene(Box::new(setup)))
+}
+
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
 }
 
 /// A dialog that is open. It answers from a thread of its own, so the simulation goes on.
@@ -84,88 +120,156 @@ impl Deck {
         self.dialog = Some(Dialog { purpose, tab: self.index(), answer });
     }
 
-    /// Does what choosing `path` in a dialog does. A failure becomes a notice.
-    pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
-        let outcome =
-            if purpose == Purpose::Open { self.open_file(path) } else { self.save_file(purpose, path) };
-        self.report(outcome);
-    }
-
-    fn open_file(&mut self, path: &Path) -> Result<()> {
-        let kind = self.tab.run().kind();
-        if pictures::is_picture(path) {
-            return self.tab.apply(Edit::Picture(pictures::read(path)?), false);
-        }
-        let setup = match kind.params.iter().find(|param| param.name == "map") {
-            Some(map) if has_extension(path, "txt") => {
-                Setup::target(kind.name)?.with(map.name, path.display())?
-            }
-            // The settings stay, since a table of particles does not say how large its container is.
-            _ if Setup::is_data_file(path) => {
-                Setup { params: self.tab.run().params().clone(), ..Setup::new(kind) }.with_input(path)?
-            }
-            _ => Setup::open(path)?,
+    pub(super) fn collect_dialog_answer(&mut self) {
+        let Some(answer) = self.dialog.as_ref().and_then(|dialog| dialog.answer.try_recv().ok()) else {
+            return;
         };
-        self.open(&setup)
+        match answer.zip(self.dialog.take()) {
+            Some((path, Dialog { purpose, tab, .. })) => {
+                self.requests.extend([Request::Show(tab), Request::File(purpose, path)]);
+            }
+            None if cfg!(target_os = "linux") => {
+                let advice = "No file was chosen. If no dialog opened, install xdg-desktop-portal or zenity.";
+                self.notice = Some(Notice::plain(advice));
+            }
+            None => {}
+        }
     }
 
-    /// Shows `setup` in its simulation's tab.
-    pub(super) fn open(&mut self, setup: &Setup) -> Result<()> {
-        let before = self.index();
-        self.show(KINDS.iter().position(|kind| kind.name == setup.kind.name).unwrap_or(before))?;
-        self.stop_recording()?;
-        self.notice.take_if(|notice| notice.is_error);
-        self.tab.open(setup, &self.gpu).or_else(|error| self.show(before).and(Err(error)))
+    /// Starts on what choosing `path` in a dialog does. A failure becomes a notice.
+    pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
+        if purpose == Purpose::Open {
+            let kind = self.tab.run().kind();
+            let params = self.tab.history.params().into_owned();
+            self.start_reading(path, move |path| read(path, kind, params));
+        } else {
+            let outcome = self.save_file(purpose, path);
+            self.report(outcome);
+        }
+    }
+
+    fn start_reading(&mut self, path: &Path, read: impl FnOnce(&Path) -> Result<Opened> + Send + 'static) {
+        let name = file_name(path);
+        let path = path.to_owned();
+        self.reads.push_back(Load { name, job: Job::spawn(async move { read(&path) }) });
     }
 
     /// Reads the open scene's file again, with the same command line and, unless the file gives one, the same seed.
-    pub(super) fn reload(&mut self) -> Result<()> {
-        let Some(path) = self.tab.history.start().scene_file.clone() else { return Ok(()) };
-        let mut setup = Setup::open(&path)?;
-        if setup.kind.name == self.tab.run().kind().name {
-            setup = setup.with_overrides(&self.tab.original.overrides)?;
-            setup.seed = setup.seed.or(Some(self.tab.run().seed()));
+    pub(super) fn reload(&mut self) {
+        let start = self.tab.history.start();
+        let Some(path) = start.scene_file.clone() else { return };
+        let kind = start.kind;
+        let seed = start.seed;
+        let overrides = self.tab.settings.overrides.clone();
+        self.start_reading(&path, move |path| {
+            let mut setup = Setup::open(path)?;
+            if setup.kind.name == kind.name {
+                setup = setup.with_overrides(&overrides)?;
+                setup.seed = setup.seed.or(seed);
+            }
+            Ok(Opened::Reloaded(Box::new(setup)))
+        });
+    }
+
+    pub(super) fn collect_read_file(&mut self) {
+        if self.new_tab.is_some() {
+            return;
         }
-        self.open(&setup)?;
-        self.notify(format!("Reloaded {}. Undo goes back to before that.", setup.name), false);
-        Ok(())
+        if let Some(opened) = self.reads.front_mut().and_then(|read| read.job.try_take()) {
+            self.reads.pop_front();
+            let outcome = opened.and_then(|opened| self.use_opened(opened));
+            self.report(outcome);
+        }
+    }
+
+    fn use_opened(&mut self, opened: Opened) -> Result<()> {
+        match opened {
+            Opened::Image(tab, image) => {
+                self.show(tab)?;
+                self.tab.history.edit(Edit::Picture(image), false)
+            }
+            Opened::Scene(setup) => self.open(*setup),
+            Opened::Reloaded(setup) => {
+                let notice =
+                    Notice::plain(format!("Reloaded {}. Undo goes back to before that.", setup.name));
+                self.open(*setup)?;
+                self.notice = Some(notice);
+                Ok(())
+            }
+        }
+    }
+
+    /// Shows `setup` in its simulation's tab.
+    pub(super) fn open(&mut self, setup: Setup) -> Result<()> {
+        self.notice.take_if(|notice| notice.is_error);
+        let index = index_of(setup.kind);
+        if !self.has_tab(index) {
+            self.start_tab(setup);
+            return Ok(());
+        }
+        self.show(index)?;
+        self.tab.stop_recording();
+        self.tab.open(&setup)
+    }
+
+    pub(super) fn cancel_opening(&mut self) {
+        self.reads.clear();
+        self.new_tab = None;
+    }
+
+    fn is_being_saved(&self, path: &Path) -> bool {
+        self.tabs().flat_map(|tab| &tab.saves).any(|save| is_same_file(&save.path, path))
     }
 
     fn save_file(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
         let extensions = purpose.extensions(self.tab.run().kind());
         let is_named_right = extensions.iter().any(|extension| has_extension(path, extension));
-        let path = &if is_named_right { path.into() } else { path.with_added_extension(extensions[0]) };
+        let path = if is_named_right { path.into() } else { path.with_added_extension(extensions[0]) };
         if !is_named_right && path.exists() {
             bail!("{} already exists; choose it by its full name to replace it", path.display());
         }
-        self.tab.history.arrive()?;
-        let (size, tab) = (self.picture_size(), &mut self.tab);
-        match purpose {
-            Purpose::Open | Purpose::Snapshot | Purpose::Data => tab.run().export(path)?,
+        // Otherwise the earlier save could be the one to finish last.
+        if self.is_being_saved(&path) {
+            bail!("{} is still being saved; wait for that, or cancel it", path.display());
+        }
+        let size = self.picture_size();
+        let tab = &mut self.tab;
+        let save = match purpose {
+            Purpose::Open | Purpose::Snapshot | Purpose::Data => Save::of_state(&path),
+            Purpose::Picture => Save::of_picture(&path, Photographer::new(&self.gpu, size)),
             Purpose::Scene => {
-                scene::write(path, &tab.start_as_shown()?, tab.history.events(), &self.gpu)?;
-                // Our own change to the open scene is no reason to load it again.
+                let start = tab.start_as_shown();
+                let last_edit = tab.history.end().edit;
+                let events = tab.history.events_up_to(last_edit);
+                let gpu = self.gpu.clone();
                 tab.watch = None;
+                let write = |path: PathBuf| async move { scene::write(&path, &start, events, &gpu).await };
+                Save::writing(path.clone(), Job::spawn(write(path)), Some(last_edit))
             }
-            Purpose::Plot => tab.history.series().write_csv(path)?,
-            Purpose::Picture => pictures::write_png(path, &tab.history.run_mut().picture(&self.gpu, size)?)?,
+            Purpose::Plot => {
+                let series = tab.history.series();
+                let names = series.names();
+                let rows = series.table(&names);
+                Save::writing(
+                    path.clone(),
+                    Job::spawn(async move { StatsTable::write(&path, &names, &rows) }),
+                    None,
+                )
+            }
             Purpose::Video => {
-                let outputs =
-                    Outputs::new(tab.run(), &self.gpu, std::slice::from_ref(path), None, Some(size))?;
-                tab.recording = Some(Recording {
-                    outputs,
-                    path: path.into(),
-                    every: self.steps_per_frame,
-                    next_frame: 0,
-                });
-                return tab.record();
+                tab.stop_recording();
+                tab.recording = Some(Recording::start(&path, size, self.steps_per_frame, &self.gpu)?);
+                return Ok(());
             }
+        };
+        tab.saves.push(save);
+        Ok(())
+    }
+
+    pub(super) fn cancel_save(&mut self, path: &Path) {
+        for save in self.tabs_mut().flat_map(|tab| &mut tab.saves).filter(|save| save.path == path) {
+            save.cancel();
         }
-        if matches!(purpose, Purpose::Snapshot | Purpose::Scene) {
-            self.tab.history.mark_saved(purpose == Purpose::Scene);
-            self.unsaved.release(&self.tab)?;
-        }
-        self.say_saved(path)
     }
 
     /// The world's own proportions, at the width that the menu asks for.
@@ -175,20 +279,12 @@ impl Deck {
         (natural.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE)
     }
 
-    pub(super) fn stop_recording(&mut self) -> Result<()> {
-        self.tab.finish_recording()?.map_or(Ok(()), |path| self.say_saved(&path))
-    }
-
     pub(super) fn screenshot(&mut self) -> Result<()> {
         let stem = format!("simdeck-{}-{}", self.tab.run().kind().name, self.tab.run().step());
         let mut names = (1..u32::MAX).map(|copy| {
             PathBuf::from(if copy == 1 { format!("{stem}.png") } else { format!("{stem}-{copy}.png") })
         });
-        self.save_file(Purpose::Picture, &names.find(|path| !path.exists()).unwrap_or_default())
-    }
-
-    fn say_saved(&mut self, path: &Path) -> Result<()> {
-        self.notify(format!("Saved {}", std::path::absolute(path)?.display()), false);
-        Ok(())
+        let path = names.find(|path| !path.exists() && !self.is_being_saved(path)).unwrap_or_default();
+        self.save_file(Purpose::Picture, &path)
     }
 }

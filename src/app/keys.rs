@@ -2,11 +2,10 @@
 
 use egui::{Event, Id, Key};
 
-use super::deck::Deck;
 use super::documents::Purpose;
-use super::hand::Gesture;
 use super::request::Request;
-use crate::sims::{Action, Clip, KINDS};
+use super::tool_state::Gesture;
+use crate::sims::{Action, Clip, KINDS, Kind};
 
 const DIGITS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
@@ -44,6 +43,7 @@ pub const BINDINGS: &[Binding] = &[
     plain(Key::F, "Fit the picture", || Request::Fit),
     plain(Key::G, "Show or hide the plots", || Request::TogglePlots),
     plain(Key::H, "Hide or show the panels", || Request::TogglePanels),
+    plain(Key::Escape, "Cancel a drag, replay or load", || Request::Escape),
     plain(Key::F1, "Show this help", || Request::ToggleHelp),
     plain(Key::F11, "Full screen", || Request::ToggleFullScreen),
     plain(Key::F12, "Save a picture", || Request::Screenshot),
@@ -59,55 +59,78 @@ pub const BINDINGS: &[Binding] = &[
     plain(Key::M, "Powder: mirror the copy", || Request::TurnClip(Clip::mirrored)),
 ];
 
-pub fn read(deck: &mut Deck, context: &egui::Context) {
-    if context.text_edit_focused() {
-        return;
-    }
-    let shortcuts = deck.tab.run().kind().shortcuts;
-    let (events, now) = context.input(|input| (input.events.clone(), input.time));
-    let next_repeat = Id::unique("next key repeat");
-    for (key, physical_key, with_command) in events.iter().filter_map(press) {
-        let digit = DIGITS[..KINDS.len()].iter().position(|digit| *digit == physical_key && !with_command);
-        if let Some(index) = digit {
-            deck.requests.push(Request::Show(index));
-        } else if let Some(binding) =
-            BINDINGS.iter().find(|binding| (binding.key, binding.needs_command) == (key, with_command))
-        {
-            deck.requests.push((binding.request)());
-        } else if let Some(shortcut) =
-            shortcuts.iter().find(|shortcut| shortcut.key == key.name() && !with_command)
-        {
-            deck.requests.push(Request::Shortcut(&shortcut.action));
-            context.data_mut(|data| data.insert_temp(next_repeat, now + FIRST_REPEAT_SECONDS));
-        } else if key == Key::Escape {
-            deck.shows_help = false;
-            deck.tab.hand.drag = None;
-            deck.requests.push(Request::Choose(Gesture::Brush));
-        }
-    }
-    for shortcut in shortcuts.iter().filter(|shortcut| matches!(shortcut.action, Action::Sprinkle)) {
-        if Key::from_name(shortcut.key).is_some_and(|key| context.input(|input| input.key_down(key))) {
-            if context.data(|data| data.get_temp::<f64>(next_repeat)).is_some_and(|due| now >= due) {
-                deck.requests.push(Request::Shortcut(&shortcut.action));
-                context.data_mut(|data| data.insert_temp(next_repeat, now + REPEAT_SECONDS));
-            }
-            context.request_repaint();
-        }
-    }
+/// A key that went down.
+#[derive(Clone, Copy)]
+pub struct KeyPress {
+    key: Key,
+    physical_key: Key,
+    /// Whether Ctrl or Cmd was held.
+    with_command: bool,
 }
 
-/// The logical key, the physical key, and whether Ctrl or Cmd was held.
-fn press(event: &Event) -> Option<(Key, Key, bool)> {
+/// This frame's presses, each with its place among the frame's events.
+pub fn presses(context: &egui::Context) -> Vec<(usize, KeyPress)> {
+    if context.text_edit_focused() {
+        return Vec::new();
+    }
+    context.input(|input| {
+        input.events.iter().enumerate().filter_map(|(index, event)| Some((index, press(event)?))).collect()
+    })
+}
+
+/// What a press asks for while a simulation of `kind` is showing.
+pub fn request_of(press: KeyPress, kind: &'static Kind, context: &egui::Context) -> Option<Request> {
+    let KeyPress { key, physical_key, with_command } = press;
+    if let Some(index) =
+        DIGITS[..KINDS.len()].iter().position(|digit| *digit == physical_key && !with_command)
+    {
+        return Some(Request::Show(index));
+    }
+    if let Some(binding) =
+        BINDINGS.iter().find(|binding| binding.key == key && binding.needs_command == with_command)
+    {
+        return Some((binding.request)());
+    }
+    let shortcut = kind.shortcuts.iter().find(|shortcut| shortcut.key == key.name() && !with_command)?;
+    repeat_after(FIRST_REPEAT_SECONDS, context);
+    Some(Request::Shortcut(&shortcut.action))
+}
+
+/// The request of a shortcut that is held down, when it is time to repeat it.
+pub fn repeated_request(kind: &'static Kind, context: &egui::Context) -> Option<Request> {
+    let is_down = |name| Key::from_name(name).is_some_and(|key| context.input(|input| input.key_down(key)));
+    let mut repeating = kind.shortcuts.iter().filter(|shortcut| matches!(shortcut.action, Action::Sprinkle));
+    let shortcut = repeating.find(|shortcut| is_down(shortcut.key) && !context.text_edit_focused())?;
+    context.request_repaint();
+    let due: f64 = context.data(|data| data.get_temp(next_repeat()))?;
+    if context.input(|input| input.time) < due {
+        return None;
+    }
+    repeat_after(REPEAT_SECONDS, context);
+    Some(Request::Shortcut(&shortcut.action))
+}
+
+fn repeat_after(seconds: f64, context: &egui::Context) {
+    let due = context.input(|input| input.time) + seconds;
+    context.data_mut(|data| data.insert_temp(next_repeat(), due));
+}
+
+fn next_repeat() -> Id {
+    Id::unique("next key repeat")
+}
+
+fn press(event: &Event) -> Option<KeyPress> {
+    let command = |key| Some(KeyPress { key, physical_key: key, with_command: true });
     match *event {
-        Event::Copy => Some((Key::C, Key::C, true)),
+        Event::Copy => command(Key::C),
         // The press of Ctrl+V is swallowed when the system's clipboard holds no text, but not its release.
-        Event::Paste(_) => Some((Key::V, Key::V, true)),
-        Event::Key { key: Key::V, modifiers, .. } if modifiers.command => Some((Key::V, Key::V, true)),
+        Event::Paste(_) => command(Key::V),
+        Event::Key { key: Key::V, modifiers, .. } if modifiers.command => command(Key::V),
         Event::Key { key, physical_key, pressed: true, repeat, modifiers }
             if !modifiers.alt && (!repeat || REPEATING.contains(&key)) =>
         {
             let key = if key == Key::Z && modifiers.shift { Key::Y } else { key };
-            Some((key, physical_key.unwrap_or(key), modifiers.command))
+            Some(KeyPress { key, physical_key: physical_key.unwrap_or(key), with_command: modifiers.command })
         }
         _ => None,
     }

@@ -1,4 +1,4 @@
-//! What can be asked of the deck, by key, button or pointer, and what each request does.
+//! What can be asked of the deck, by key or button, and what each request does.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::deck::Deck;
 use super::documents::Purpose;
-use super::hand::{Gesture, Touch};
+use super::tool_state::{Gesture, Touch};
 use crate::render::Camera;
-use crate::sims::{Action, Clip, Edit, Param, Value};
+use crate::sims::{Action, Clip, Edit, Param, Stage, Value};
 use crate::{Setup, random};
 
 pub(super) enum Request {
@@ -21,6 +21,10 @@ pub(super) enum Request {
     DiscardUnsaved,
     StopRecording,
     Screenshot,
+    CancelOpening,
+    CancelReplay,
+    CancelSave(PathBuf),
+    Escape,
 
     TogglePause,
     Step,
@@ -31,7 +35,6 @@ pub(super) enum Request {
     Rewind(u64),
 
     Set(&'static Param, Value),
-    Touch(Touch),
     Shortcut(&'static Action),
     Choose(Gesture),
     ScaleBrush(f64),
@@ -44,64 +47,80 @@ pub(super) enum Request {
     ToggleFullScreen,
 }
 
-impl Deck {
-    pub(super) fn grant(&mut self, request: Request, context: &egui::Context) -> Result<()> {
-        use Request::*;
-        // A video is of steps in order, so it ends where they stop being so.
-        let restarts = matches!(request, Restart | Reseed(_))
-            || matches!(request, Set(param, _) if param.stage == crate::sims::Stage::Start);
-        if restarts || matches!(request, Undo | Redo | Rewind(_)) {
-            self.stop_recording()?;
+impl Request {
+    /// Whether the steps that follow it do not follow on from those before.
+    fn breaks_the_run(&self) -> bool {
+        match self {
+            Self::Restart | Self::Reseed(_) | Self::Undo | Self::Redo | Self::Rewind(_) => true,
+            Self::Set(param, _) => param.stage == Stage::Start,
+            _ => false,
         }
-        let (tab, gpu) = (&mut self.tab, &self.gpu);
+    }
+}
+
+impl Deck {
+    pub(super) fn handle_request(&mut self, request: Request, context: &egui::Context) -> Result<()> {
+        use Request::*;
+        let tab = &mut self.tab;
+        // A video is of steps in order, so it ends where they stop being so.
+        if request.breaks_the_run() {
+            tab.stop_recording();
+        }
         match request {
             Show(index) => self.show(index)?,
-            OpenScene(name) => self.open(&Setup::target(name)?)?,
+            OpenScene(name) => self.open(Setup::target(name)?)?,
             Ask(purpose) => self.ask(purpose, context),
             File(purpose, path) => self.use_file(purpose, &path),
-            Reload => self.reload()?,
+            Reload => self.reload(),
             DiscardUnsaved => self.unsaved.discard()?,
-            StopRecording => self.stop_recording()?,
+            StopRecording => tab.stop_recording(),
             Screenshot => self.screenshot()?,
+            CancelOpening => self.cancel_opening(),
+            CancelReplay => tab.cancel_replay(),
+            CancelSave(path) => self.cancel_save(&path),
+            Escape => {
+                tab.tools.push(Touch::Abandon);
+                tab.tools.gesture = Gesture::Brush;
+                tab.cancel_replay();
+                self.cancel_opening();
+                self.shows_help = false;
+            }
 
             TogglePause => tab.paused = !tab.paused,
-            Step => tab.single_step()?,
-            Restart => tab.restart(gpu, |_| Ok(()))?,
-            Reseed(seed) => tab.restart(gpu, |setup| {
+            Step => tab.single_step(),
+            Restart => tab.restart(|_| Ok(()))?,
+            Reseed(seed) => tab.restart(|setup| {
                 setup.seed = Some(seed.unwrap_or_else(random::fresh_seed));
                 Ok(())
             })?,
-            Undo => tab.history.undo(gpu)?,
-            Redo => tab.history.redo(gpu)?,
+            Undo => tab.history.undo()?,
+            Redo => tab.history.redo(),
             Rewind(step) => {
                 tab.paused = true;
-                tab.history.rewind(step, gpu)?;
+                tab.history.rewind(step);
             }
 
             Set(param, value) => {
-                tab.set(param, value, std::mem::replace(&mut self.is_mid_action, true), gpu)?
-            }
-            Touch(touch) => {
-                self.is_mid_action &= !matches!(touch, super::hand::Touch::Press { .. });
-                for edit in tab.hand.touch(touch, tab.history.run(), context.input(|input| input.time))? {
-                    tab.apply(edit, std::mem::replace(&mut self.is_mid_action, true))?;
-                }
+                let continues = std::mem::replace(&mut self.is_mid_action, true);
+                tab.set(param, value, continues)?;
             }
             Shortcut(Action::Toggle(param)) => {
-                tab.set(param, Value::Switch(!tab.run().params().switch(param)), false, gpu)?
+                let is_on = tab.history.params().switch(param);
+                tab.set(param, Value::Switch(!is_on), false)?;
             }
             Shortcut(Action::Sprinkle) => {
-                let tool = tab.hand.tool(tab.run()).map(|tool| tool.name).unwrap_or_default();
-                tab.apply(Edit::Sprinkle { tool }, std::mem::replace(&mut self.is_mid_action, true))?;
+                let tool = tab.tools.tool(tab.run()).map(|tool| tool.name).unwrap_or_default();
+                let continues = std::mem::replace(&mut self.is_mid_action, true);
+                tab.history.edit(Edit::Sprinkle { tool }, continues)?;
             }
-            Choose(gesture) if tab.can_use(gesture) => tab.hand.gesture = gesture,
+            Choose(gesture) if tab.can_use(gesture) => tab.tools.gesture = gesture,
             Choose(_) => {}
             ScaleBrush(factor) => {
-                tab.hand.radius = (tab.hand.radius * factor).clamp(0.5, tab.largest_brush())
+                tab.tools.radius = (tab.tools.radius * factor).clamp(0.5, tab.largest_brush())
             }
-            TurnClip(turn) => tab.hand.clip = tab.hand.clip.as_deref().map(turn).map(Arc::new),
+            TurnClip(turn) => tab.tools.clip = tab.tools.clip.as_deref().map(turn).map(Arc::new),
 
-            Fit => tab.camera = Camera::default(),
+            Fit => tab.settings.camera = Camera::default(),
             TogglePanels => self.shows_panels = !self.shows_panels,
             TogglePlots => tab.shows_plots = !tab.shows_plots,
             ToggleHelp => self.shows_help = !self.shows_help,

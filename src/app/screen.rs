@@ -53,8 +53,15 @@ impl Screen {
 
     /// Returns whether the frame was shown; one that was not should be tried again.
     pub fn present(&mut self, picture: Option<&(Canvas, UVec2)>, mut panels: Panels) -> Result<bool> {
-        // Drawing the panels on a lost device would panic, and waiting is what brings a loss to light.
-        self.gpu.wait().inspect_err(|_| panels.textures.clear())?;
+        let gpu = self.gpu.clone();
+        // Polling brings a loss to light. One that comes after it makes egui's renderer panic.
+        let is_shown =
+            gpu.poll().and_then(|()| gpu.catching_loss(|| self.try_to_present(picture, &mut panels))?);
+        panels.textures.clear();
+        is_shown
+    }
+
+    fn try_to_present(&mut self, picture: Option<&(Canvas, UVec2)>, panels: &mut Panels) -> Result<bool> {
         for (id, changes) in panels.textures.set.drain() {
             changes
                 .iter()
@@ -63,7 +70,7 @@ impl Screen {
         let frame = self.acquire()?;
         let is_shown = frame.is_some();
         if let Some(frame) = frame {
-            self.draw(&frame.texture, picture, &panels)?;
+            self.draw(&frame.texture, picture, panels)?;
             self.window.pre_present_notify();
             self.gpu.queue.present(frame);
         }
@@ -77,7 +84,7 @@ impl Screen {
         let size = (size.width.clamp(1, limit), size.height.clamp(1, limit));
         if !self.is_configured || size != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size;
-            self.surface.configure(&self.gpu.device, &self.config);
+            self.gpu.without_submissions(|| self.surface.configure(&self.gpu.device, &self.config));
         }
         let status = self.surface.get_current_texture();
         self.is_configured = matches!(

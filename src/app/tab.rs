@@ -1,81 +1,107 @@
 //! One simulation in the window, with all that it keeps while another is showing.
 
-use std::num::NonZeroU64;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use glam::DVec2;
 
 use super::clock::{Clock, RateMeter};
-use super::hand::{Gesture, Hand};
+use super::notice::Notice;
+use super::readout::Readout;
+use super::recording::Recording;
+use super::save::Save;
+use super::scene_settings::SceneSettings;
+use super::tool_state::{Gesture, ToolState, Touch};
 use super::watch::Watch;
-use crate::files::outputs::Outputs;
+use crate::base::job::Cancelled;
+use crate::base::pending::until;
 use crate::geometry::Rect;
-use crate::render::Camera;
-use crate::sims::{Edit, Param, Stage, Stat, Value};
+use crate::run::history::{Activity, EditId, Moment};
+use crate::sims::{Edit, Param, PictureStatus, Stage, Stat, Value};
 use crate::{History, LazyGpu, Run, Setup};
 
 /// The most of a frame that steps may take, so that a heavy scene slows itself and not the controls.
-const STEP_BUDGET: Duration = Duration::from_millis(14);
-/// A replay gets more, so that an undo is over in one frame.
-const REPLAY_BUDGET: Duration = Duration::from_millis(200);
+const STEP_SPAN: Duration = Duration::from_millis(14);
+/// A replay gets more, since the user is waiting for it.
+const REPLAY_SPAN: Duration = Duration::from_millis(25);
 const STATS_INTERVAL_SECONDS: f64 = 0.25;
 
-/// A video in the making. It has a frame for every so many steps, however long they take.
-pub(super) struct Recording {
-    pub outputs: Outputs,
-    pub path: PathBuf,
-    pub every: NonZeroU64,
-    pub next_frame: u64,
+/// What a tab needs to know of a frame.
+#[derive(Clone, Copy)]
+pub(super) struct Tick {
+    /// On egui's clock.
+    pub now: f64,
+    /// Since the previous frame, if the simulation was running in it.
+    pub elapsed: f64,
+    /// Whether the user has just pressed something, and is waiting to see the answer.
+    pub is_user_active: bool,
 }
 
 pub struct Tab {
     pub(super) history: History,
-    /// The scene as it was opened, for resetting parameters.
-    pub(super) original: Setup,
     pub(super) paused: bool,
-    pub(super) pause_at: Option<u64>,
-    pub(super) steps_per_second: f64,
-    pub(super) measured_pace: RateMeter,
-    pub(super) camera: Camera,
+    pub(super) settings: SceneSettings,
+    /// The start that `settings` belong to, and the settings of the history's other starts.
+    settings_start: EditId,
+    other_settings: BTreeMap<EditId, SceneSettings>,
+    pub(super) tools: ToolState,
+    pub(super) shows_plots: bool,
     /// The part of the plane that the camera is fitted to.
     pub(super) framed: Rect,
-    pub(super) hand: Hand,
-    pub(super) shows_plots: bool,
-    pub(super) plotted: Vec<String>,
-    pub(super) recording: Option<Recording>,
-    pub(super) watch: Option<Watch>,
 
     clock: Clock,
-    stats: Vec<Stat>,
-    /// Seconds since the stats went out of date, if they have.
-    stats_age: Option<f64>,
+    pub(super) measured_pace: RateMeter,
+    /// When the run fell behind the present, if it is.
+    pub(super) behind_since: Option<f64>,
+    stats: Readout<Moment, Vec<Stat>>,
+    stats_asked_at: f64,
+    probe: Readout<(Moment, DVec2), Option<String>>,
+
+    pub(super) recording: Option<Recording>,
+    pub(super) saves: Vec<Save>,
+    /// The latest edit that each saved file holds.
+    pub(super) saved: BTreeMap<PathBuf, EditId>,
+    pub(super) watch: Option<Watch>,
+    /// For the deck to show.
+    pub(super) notices: Vec<Notice>,
 }
 
 impl Tab {
-    pub fn new(setup: &Setup, gpu: &LazyGpu) -> Result<Self> {
-        let history = History::new(setup, gpu)?;
-        let mut tab = Self {
-            original: setup.clone(),
+    /// Resolves once the tab's first frame can be drawn in full.
+    pub(super) async fn create(setup: Setup, gpu: LazyGpu) -> Result<Self> {
+        let mut history = History::create(setup, gpu).await?;
+        // Asked now, so that the shaders of a step compile alongside those of the picture.
+        history.can_step();
+        until(|| Ok(history.prepare_picture()? == PictureStatus::Current)).await?;
+        let stats = history.run().sim().measure();
+        let stats = stats.await?;
+        Ok(Self {
             paused: false,
-            pause_at: None,
-            steps_per_second: 0.0,
-            measured_pace: RateMeter::default(),
-            camera: Camera::default(),
+            settings: SceneSettings::new(history.start()),
+            settings_start: history.start_id(),
+            other_settings: BTreeMap::new(),
+            tools: ToolState::new(history.run()),
+            shows_plots: !history.start().plot.is_empty(),
             framed: history.run().sim().bounds(),
-            hand: Hand::new(history.run()),
-            shows_plots: false,
-            plotted: Vec::new(),
-            recording: None,
-            watch: None,
-
             clock: Clock::default(),
-            stats: Vec::new(),
-            stats_age: None,
+            measured_pace: RateMeter::default(),
+            behind_since: None,
+            stats: Readout::holding(history.present(), stats),
+            stats_asked_at: 0.0,
+            probe: Readout::default(),
+            recording: None,
+            saves: Vec::new(),
+            saved: BTreeMap::new(),
+            watch: None,
+            notices: Vec::new(),
             history,
-        };
-        tab.take_on_scene();
-        Ok(tab)
+        })
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
     pub fn run(&self) -> &Run {
@@ -86,82 +112,232 @@ impl Tab {
         !self.paused && !self.run().is_over()
     }
 
+    /// Whether anything other than the passing of time is still to come.
+    pub(super) fn is_busy(&self) -> bool {
+        let is_frame_due =
+            self.recording.as_ref().is_some_and(|video| video.steps_allowed(self.run().step()) == 0);
+        self.history.is_busy()
+            || self.tools.is_busy()
+            || self.stats.is_arriving()
+            || self.probe.is_arriving()
+            || !self.saves.is_empty()
+            || is_frame_due
+    }
+
     /// Replaces the scene, in a way that can be undone.
-    pub(super) fn open(&mut self, setup: &Setup, gpu: &LazyGpu) -> Result<()> {
-        let is_reload = setup.scene_file.is_some() && setup.scene_file == self.original.scene_file;
-        let camera = self.camera;
-        self.history.begin(setup, gpu)?;
-        self.take_on_scene();
-        // A scene that opens paused because the last one ended looks broken.
-        (self.paused, self.camera) = if is_reload { (self.paused, camera) } else { (false, self.camera) };
+    pub(super) fn open(&mut self, setup: &Setup) -> Result<()> {
+        self.history.begin(setup)?;
+        if setup.scene_file.is_some() && setup.scene_file == self.settings.scene_file {
+            let reloaded = SceneSettings { camera: self.settings.camera, ..SceneSettings::new(setup) };
+            self.other_settings.insert(self.history.start_id(), reloaded);
+        }
         Ok(())
     }
 
-    fn take_on_scene(&mut self) {
-        let start = self.history.start();
-        (self.pause_at, self.steps_per_second, self.camera) =
-            (start.pause_at, start.steps_per_second, Camera::default());
-        self.shows_plots |= !start.plot.is_empty();
-        self.plotted = if start.plot.is_empty() {
-            start.kind.plot.iter().map(|&name| name.into()).collect()
-        } else {
-            start.plot.clone()
-        };
-        self.hand = Hand { clip: self.hand.clip.take(), ..Hand::new(self.history.run()) };
-        (self.original, self.stats_age) = (start.clone(), Some(f64::INFINITY));
+    /// Starts again with the parameters as the user has left them, and as `change` then does.
+    pub(super) fn restart(&mut self, change: impl FnOnce(&mut Setup) -> Result<()>) -> Result<()> {
+        let mut setup = self.start_as_shown();
+        for event in self.history.events_up_to(self.history.present().edit) {
+            if let Edit::Set { name, value } = &event.edit {
+                setup.set(name, value)?;
+            }
+        }
+        change(&mut setup)?;
+        setup.params.read_files(setup.resume.is_none())?;
+        self.history.begin(&setup)?;
+        let tool = Some((self.tools.index, self.tools.radius));
+        let settings = SceneSettings { pause_at: setup.pause_at, tool, ..self.settings.clone() };
+        self.other_settings.insert(self.history.start_id(), settings);
+        Ok(())
     }
 
-    /// Takes the steps that are due. Returns whether they overran the frame.
-    pub(super) fn tick(&mut self, elapsed_seconds: f64) -> Result<bool> {
-        if self.history.is_replaying() {
-            self.stats_age = Some(f64::INFINITY);
-            return self.history.pursue(REPLAY_BUDGET).map(|()| false);
+    /// The start of the timeline, with the pace and view that it has now.
+    pub(super) fn start_as_shown(&self) -> Setup {
+        let mut setup = self.history.start().clone();
+        setup.steps_per_second = self.settings.steps_per_second;
+        setup.plot = if self.shows_plots { self.settings.plotted.clone() } else { Vec::new() };
+        setup.params.copy_view_from(&self.history.params());
+        setup
+    }
+
+    /// Changes a parameter at once if it is live, and otherwise by restarting.
+    pub(super) fn set(&mut self, param: &Param, value: Value, continues: bool) -> Result<()> {
+        match param.stage {
+            Stage::Start => self.restart(|setup| Ok(setup.set(param.name, &value)?)),
+            _ => self.history.edit(Edit::Set { name: param.name.into(), value }, continues),
         }
-        let (before, began) = (self.run().step(), Instant::now());
-        self.paused |= self.pause_at.take_if(|step| *step <= before).is_some();
+    }
+
+    pub(super) fn touch(&mut self, touch: Touch, now: f64) -> Result<()> {
+        self.tools.push(touch);
+        self.tools.work(&mut self.history, self.behind_since.is_some(), now)
+    }
+
+    /// One frame's work, other than the steps that time brings. A tab that is not showing does this too.
+    pub(super) fn work(&mut self, tick: Tick) {
+        let outcome = self.tools.work(&mut self.history, self.behind_since.is_some(), tick.now);
+        self.report(outcome);
+        let outcome = self.history.work(self.span_for(tick, REPLAY_SPAN));
+        self.report(outcome);
+        self.follow_the_start();
+        self.behind_since = self.history.activity().map(|_| self.behind_since.unwrap_or(tick.now));
+        self.work_on_saves();
+        self.work_on_recording();
+        let outcome = self.stats.collect().and(self.probe.collect());
+        self.report(outcome);
+    }
+
+    /// A step that outlasts a frame waits for a lull in the input, or the controls would lag with it.
+    fn span_for(&self, tick: Tick, usual: Duration) -> Duration {
+        let is_heavy = self.history.step_duration() > 3 * STEP_SPAN;
+        if is_heavy && tick.is_user_active { Duration::ZERO } else { usual }
+    }
+
+    /// Takes the steps that are due.
+    pub(super) fn run_on(&mut self, tick: Tick) {
+        if !self.history.is_caught_up() {
+            return self.measured_pace.add(0, tick.elapsed);
+        }
+        let before = self.run().step();
+        if self.settings.pause_at.take_if(|step| *step <= before).is_some() {
+            self.paused = true;
+        }
         if !self.is_running() {
-            return Ok(false);
+            return;
         }
-        // Time stands still while an outside bot thinks, and the window goes on.
-        let due = if self.history.run_mut().is_ready() {
-            self.clock.steps_due(elapsed_seconds, self.steps_per_second)
-        } else {
-            0
-        };
-        self.advance(due.min(self.pause_at.map_or(u64::MAX, |step| step - before)))?;
-        self.measured_pace.add(self.run().step() - before, elapsed_seconds);
-        self.stats_age = self.stats_age.map(|age| age + elapsed_seconds);
-        Ok(began.elapsed() > 3 * STEP_BUDGET)
-    }
-
-    fn advance(&mut self, steps: u64) -> Result<()> {
-        let to_next_frame = self
-            .recording
-            .as_ref()
-            .map_or(u64::MAX, |recording| recording.next_frame.saturating_sub(self.run().step()));
-        if steps > 0 {
-            self.stats_age.get_or_insert(0.0);
-            self.history.advance(steps.min(to_next_frame), STEP_BUDGET)?;
+        let allowed = self.steps_allowed();
+        // Time stands still while an outside bot thinks or a shader compiles, and the window goes on.
+        if allowed > 0 && self.history.can_step() {
+            let due = self.clock.steps_due(tick.elapsed, self.settings.steps_per_second).min(allowed);
+            let outcome =
+                if due > 0 { self.history.advance(due, self.span_for(tick, STEP_SPAN)) } else { Ok(()) };
+            // A step that fails would fail again, unless it is the device's fault and that is about to be replaced.
+            if outcome.is_err() && self.run().gpu().is_none_or(|gpu| gpu.check().is_ok()) {
+                self.paused = true;
+            }
+            self.report(outcome);
+            self.work_on_recording();
         }
-        self.record()
+        self.measured_pace.add(self.run().step().saturating_sub(before), tick.elapsed);
     }
 
-    /// Ends the recording, if there is one, and gives its path.
-    pub(super) fn finish_recording(&mut self) -> Result<Option<PathBuf>> {
-        let Some(Recording { outputs, path, .. }) = self.recording.take() else { return Ok(None) };
-        outputs.finish(self.history.run_mut())?;
-        Ok(Some(path))
+    /// How far the run may go before it must pause, or wait for a file to take what it needs.
+    fn steps_allowed(&self) -> u64 {
+        let step = self.history.present().step;
+        let to_pause = self.settings.pause_at.map_or(u64::MAX, |pause| pause.saturating_sub(step));
+        let to_frame = self.recording.as_ref().map_or(u64::MAX, |video| video.steps_allowed(step));
+        if self.saves.iter().any(Save::needs_the_world) { 0 } else { to_pause.min(to_frame) }
     }
 
-    /// Adds a frame to the recording if one is due. A failure ends it.
-    pub(super) fn record(&mut self) -> Result<()> {
-        let run = self.history.run_mut();
-        let Some(recording) = self.recording.as_mut().filter(|recording| recording.next_frame <= run.step())
-        else {
-            return Ok(());
-        };
-        recording.next_frame = run.step().saturating_add(recording.every.get());
-        recording.outputs.sample(run).inspect_err(|_| self.recording = None)
+    pub(super) fn single_step(&mut self) {
+        self.paused = true;
+        self.history.skip(1);
+    }
+
+    /// Stops a replay or a load where it has got to, and pauses there.
+    pub(super) fn cancel_replay(&mut self) {
+        if matches!(self.history.activity(), Some(Activity::Loading(_) | Activity::Replaying(_))) {
+            self.history.cancel();
+            self.paused = true;
+        }
+    }
+
+    /// When the run of another start comes to be showing, takes on that start's settings.
+    fn follow_the_start(&mut self) {
+        let start = self.history.start_id();
+        if start == self.settings_start || !self.history.is_showing_this_start() {
+            return;
+        }
+        let settings = self.other_settings.remove(&start).unwrap_or_else(|| {
+            // A scene that opens paused because the last one ended looks broken.
+            self.paused = false;
+            self.shows_plots |= !self.history.start().plot.is_empty();
+            SceneSettings::new(self.history.start())
+        });
+        let mut left = std::mem::replace(&mut self.settings, settings);
+        left.tool = Some((self.tools.index, self.tools.radius));
+        self.other_settings.insert(self.settings_start, left);
+        self.other_settings.retain(|start, _| self.history.contains(*start));
+        self.settings_start = start;
+        self.tools.adapt_to(self.history.run(), self.settings.tool);
+    }
+
+    fn work_on_saves(&mut self) {
+        let mut index = 0;
+        while let Some(save) = self.saves.get_mut(index) {
+            let outcome = save.work(&mut self.history);
+            if matches!(outcome, Ok(false)) {
+                index += 1;
+                continue;
+            }
+            let Save { path, holds, .. } = self.saves.remove(index);
+            let shown_path = std::path::absolute(&path).unwrap_or(path);
+            if let Some(edit) = holds.filter(|_| outcome.is_ok()) {
+                self.saved.insert(shown_path.clone(), edit);
+                self.history.set_on_disk(self.saved.values().copied().collect());
+            }
+            self.notices.push(match outcome {
+                Ok(_) => Notice::plain(format!("Saved {}", shown_path.display())),
+                Err(error) if error.is::<Cancelled>() => Notice::plain("Cancelled. Nothing was saved."),
+                Err(error) => Notice::error(&error),
+            });
+        }
+    }
+
+    fn work_on_recording(&mut self) {
+        let outcome = self.recording.as_mut().map_or(Ok(()), |video| video.work(&mut self.history));
+        if outcome.is_err() {
+            self.recording = None;
+        }
+        self.report(outcome);
+    }
+
+    pub(super) fn stop_recording(&mut self) {
+        self.saves.extend(self.recording.take().map(Recording::finish));
+    }
+
+    fn report(&mut self, outcome: Result<()>) {
+        self.notices.extend(outcome.err().as_ref().map(Notice::error));
+    }
+
+    /// Asks for the stats, and for what is under `pointer`, as far as they are out of date.
+    pub(super) fn refresh_readouts(&mut self, pointer: Option<DVec2>, now: f64) {
+        if pointer.is_none() {
+            self.probe = Readout::default();
+        }
+        if !self.history.is_caught_up() {
+            return;
+        }
+        let present = self.history.present();
+        if !self.is_running() || now - self.stats_asked_at >= STATS_INTERVAL_SECONDS {
+            self.stats_asked_at = now;
+            self.stats.refresh(present, || self.history.run().sim().measure());
+        }
+        if let Some(point) = pointer {
+            self.probe.refresh((present, point), || self.history.run().sim().read_probe(point));
+        }
+    }
+
+    /// The latest stats to arrive, with their step. They are exact when paused, and a moment old when running.
+    pub fn stats(&self) -> (u64, &[Stat]) {
+        self.stats.latest().map_or((0, &[]), |(moment, stats)| (moment.step, stats))
+    }
+
+    /// What is under the pointer, in words.
+    pub(super) fn probe(&self) -> Option<&str> {
+        self.probe.latest()?.1.as_deref()
+    }
+
+    /// Carries on with a new device. What was on its way from the old one never arrives.
+    pub(super) fn recover(&mut self, gpu: &LazyGpu) {
+        self.history.recover(gpu);
+        self.stats = Readout::default();
+        self.probe = Readout::default();
+        self.stats_asked_at = 0.0;
+        self.behind_since = None;
+        self.watch = None;
+        self.tools.forget_read();
+        self.stop_recording();
     }
 
     /// See [`crate::render::Canvas::blend`].
@@ -169,75 +345,15 @@ impl Tab {
         if self.is_running() { self.clock.fraction() } else { 1.0 }
     }
 
-    pub(super) fn single_step(&mut self) -> Result<()> {
-        self.paused = true;
-        self.history.arrive()?;
-        self.advance(1)
-    }
-
-    /// See [`History::edit`].
-    pub(super) fn apply(&mut self, edit: Edit, continues: bool) -> Result<()> {
-        self.stats_age.get_or_insert(0.0);
-
-        self.history.edit(edit, continues)
-    }
-
-    /// Changes a parameter at once if it is live, and otherwise by restarting.
-    pub(super) fn set(&mut self, param: &Param, value: Value, continues: bool, gpu: &LazyGpu) -> Result<()> {
-        match param.stage {
-            Stage::Start => self.restart(gpu, |setup| Ok(setup.set(param.name, &value)?)),
-            _ => self.apply(Edit::Set { name: param.name.into(), value }, continues),
-        }
-    }
-
-    /// The start of the present run, with the pace and view that it has now.
-    pub(super) fn start_as_shown(&self) -> Result<Setup> {
-        let mut setup = Setup { steps_per_second: self.steps_per_second, ..self.history.start().clone() };
-        setup.plot = if self.shows_plots { self.plotted.clone() } else { Vec::new() };
-        for param in setup.kind.params.iter().filter(|param| param.stage == Stage::View) {
-            setup.set(param.name, &self.run().params().get(param))?;
-        }
-        Ok(setup)
-    }
-
-    /// Starts again with the parameters as the user has left them, and as `change` then does.
-    pub(super) fn restart(
-        &mut self,
-        gpu: &LazyGpu,
-        change: impl FnOnce(&mut Setup) -> Result<()>,
-    ) -> Result<()> {
-        let mut setup = self.start_as_shown()?;
-        for event in self.history.past_events() {
-            if let Edit::Set { name, value } = &event.edit {
-                setup.set(name, value)?;
-            }
-        }
-        change(&mut setup)?;
-        setup.params.read_files(setup.resume.is_none())?;
-        self.history.begin(&setup, gpu)?;
-        (self.pause_at, self.stats_age) = (setup.pause_at, Some(f64::INFINITY));
-        self.hand.index = self.hand.index.min(self.run().sim().tools().len().saturating_sub(1));
-        Ok(())
-    }
-
     pub(super) fn can_use(&self, gesture: Gesture) -> bool {
         match gesture {
             Gesture::Brush | Gesture::Line | Gesture::Rectangle => true,
-            Gesture::Paste if self.hand.clip.is_none() => false,
+            Gesture::Paste if self.tools.clip.is_none() => false,
             _ => self.run().sim().sandbox().is_some(),
         }
     }
 
     pub(super) fn largest_brush(&self) -> f64 {
         (self.framed.size().max_element() / 5.0).ceil().max(4.0)
-    }
-
-    /// Exact when paused, and a moment old when running.
-    pub(super) fn stats(&mut self) -> Result<&[Stat]> {
-        if self.stats_age.is_some_and(|age| age >= STATS_INTERVAL_SECONDS || !self.is_running()) {
-            self.stats_age = None;
-            self.stats = self.run().stats()?;
-        }
-        Ok(&self.stats)
     }
 }

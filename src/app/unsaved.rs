@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 
 use super::tab::Tab;
 use crate::LazyGpu;
-use crate::files::{has_extension, scene, snapshot};
+use crate::base::pending::block_on;
+use crate::files::{has_extension, is_same_file, scene, snapshot};
 
 pub struct Unsaved {
     folder: Option<PathBuf>,
@@ -45,32 +46,35 @@ impl Unsaved {
         Some(self.folder.as_ref()?.join(&tab.history.start().name)).filter(|path| path.is_file())
     }
 
-    /// For when a tab's work has been saved somewhere else.
-    pub fn release(&self, tab: &Tab) -> Result<()> {
-        Ok(self.source(tab).map_or(Ok(()), std::fs::remove_file)?)
+    /// Removes the kept file that a tab was opened from, once its work has been saved somewhere else.
+    pub fn release_if_saved(&self, tab: &Tab) -> Result<()> {
+        let start = tab.history.start_id();
+        if !tab.saved.values().any(|edit| *edit >= start) {
+            return Ok(());
+        }
+        let source =
+            self.source(tab).filter(|source| !tab.saved.keys().any(|path| is_same_file(path, source)));
+        Ok(source.map_or(Ok(()), std::fs::remove_file)?)
     }
 
     /// Saves each drawing in the tab's history that no file holds, also those left by a restart or a rewind.
     pub fn keep(&self, tab: &mut Tab, gpu: &LazyGpu) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
         let name = tab.run().kind().name;
+        let ends = tab.history.unsaved(&tab.saved.values().copied().collect::<Vec<_>>());
         let mut save_all = || {
-            for order in SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros().. {
-                if !tab.history.visit_unsaved(gpu)? {
-                    break;
-                }
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+            for (order, end) in (now..).zip(ends.iter().rev()) {
                 std::fs::create_dir_all(folder)?;
                 let path = folder.join(format!("{order}-{name}")).with_extension(snapshot::EXTENSION);
+                tab.history.visit(*end);
                 // A device that has failed gives no state, but the strokes are still known.
-                if tab.history.arrive().and_then(|()| tab.run().export(&path)).is_err() {
-                    scene::write(
-                        &path.with_extension(scene::EXTENSION),
-                        tab.history.start(),
-                        tab.history.events(),
-                        gpu,
-                    )?;
+                if tab.history.finish_replay().and_then(|()| tab.run().export(&path)).is_err() {
+                    let path = path.with_extension(scene::EXTENSION);
+                    let events = tab.history.events_up_to(end.edit);
+                    block_on(scene::write(&path, tab.history.start_of(end.edit), events, gpu))?;
                 }
-                self.release(tab)?;
+                self.source(tab).map_or(Ok(()), std::fs::remove_file)?;
             }
             anyhow::Ok(())
         };

@@ -14,6 +14,8 @@ use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use super::deck::{Deck, Opening};
 use super::screen::{Panels, Screen};
+use crate::base::job;
+use crate::base::pending::blocking_waits;
 use crate::interrupt;
 
 const ICON: &[u8] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/simdeck.png"));
@@ -21,6 +23,7 @@ const OPENING_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(720.0, 480.0);
 /// A device that fails again this soon is given up on.
 const RECOVERY_INTERVAL: Duration = Duration::from_secs(5);
+const EXIT_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Opens the window, and returns when it is closed.
 pub fn open(opening: Opening) -> Result<()> {
@@ -95,6 +98,7 @@ impl ApplicationHandler for App {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // On Wayland the surface and the clipboard must go before the connection does.
         let closed = self.open.take().map_or(Ok(()), |mut open| open.deck.close());
+        job::wait_for_all(EXIT_PATIENCE);
         self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(closed);
     }
 }
@@ -171,7 +175,7 @@ impl OpenWindow {
         self.screen = None;
         let screen = self.screen.insert(Screen::new(self.window.clone(), event_loop.owned_display_handle())?);
         self.input = fresh_input(&self.window, screen, self.waker.clone());
-        self.deck.recover(screen.gpu.clone().into(), self.input.egui_ctx())?;
+        self.deck.recover(screen.gpu.clone().into(), self.input.egui_ctx());
         self.redraw_after(Duration::ZERO);
         Ok(())
     }
@@ -198,6 +202,7 @@ impl OpenWindow {
             return Ok(());
         }
         (self.latest_frame, self.next_frame) = (Instant::now(), None);
+        let waits_before = blocking_waits();
         let context = self.input.egui_ctx().clone();
         let output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.deck.frame(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
@@ -207,13 +212,16 @@ impl OpenWindow {
             pixels_per_point: output.pixels_per_point,
         };
         let screen = self.screen.as_mut().context("the window has no surface")?;
-        if !screen.present(self.deck.picture.take().as_ref(), panels)? {
+        if !screen.present(self.deck.picture.as_ref(), panels)? {
             self.redraw_after(Duration::from_millis(50));
         }
         if let Some(viewport) = output.viewport_output.get(&ViewportId::ROOT) {
             self.redraw_after(viewport.repaint_delay);
         }
         self.follow_the_deck();
+        if blocking_waits() != waits_before {
+            let _ = writeln!(std::io::stderr(), "warning: a frame waited for the graphics device");
+        }
         Ok(())
     }
 

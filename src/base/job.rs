@@ -5,9 +5,10 @@
 
 use std::cell::OnceCell;
 use std::future::Future;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
@@ -32,6 +33,8 @@ struct Shared {
     progress: Mutex<Option<Progress>>,
 }
 
+static RUNNING_JOBS: AtomicUsize = AtomicUsize::new(0);
+
 thread_local! {
     static CURRENT_JOB: OnceCell<Arc<Shared>> = const { OnceCell::new() };
 }
@@ -47,6 +50,7 @@ impl<T: Send + 'static> Job<T> {
         let shared = Arc::new(Shared::default());
         let (sender, outcome) = channel();
         let job = Self { shared: shared.clone(), outcome };
+        RUNNING_JOBS.fetch_add(1, Ordering::Relaxed);
         std::thread::spawn(move || {
             CURRENT_JOB.with(|current| current.get_or_init(|| shared).clone());
             let mut work = Pending::new(work);
@@ -58,6 +62,8 @@ impl<T: Send + 'static> Job<T> {
             drop(work);
             // The owner may have gone, and with it any interest in the outcome.
             let _ = sender.send(outcome);
+            drop(sender);
+            RUNNING_JOBS.fetch_sub(1, Ordering::Release);
         });
         job
     }
@@ -110,4 +116,12 @@ pub fn report(stage: &'static str, done: usize, total: usize) -> Result<(), Canc
         }
     });
     check()
+}
+
+/// Gives jobs up to `patience` to end. A driver may crash if the program exits while a thread is inside it.
+pub fn wait_for_all(patience: Duration) {
+    let began = Instant::now();
+    while RUNNING_JOBS.load(Ordering::Acquire) > 0 && began.elapsed() < patience {
+        std::thread::sleep(Duration::from_millis(1));
+    }
 }

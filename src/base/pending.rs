@@ -103,6 +103,6 @@ pub fn block_on<F: Future>(work: F) -> F::Output {
             return output;
         }
         // Naps grow with the wait, so a short wait ends promptly and a long one costs little.
-        std::thread::sleep((began.elapsed() / 32).clamp(SHORTEST_NAP, LONGEST_NAP));
+        std::thread::sleep((began.elapsed() / 16).clamp(SHORTEST_NAP, LONGEST_NAP));
     }
 }

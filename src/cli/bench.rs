@@ -162,7 +162,8 @@ fn measure(setup: &Setup, gpu: &LazyGpu, steps: u64, copy_bandwidth: Option<f64>
         copy_bandwidth,
         bandwidth_share: run
             .sim()
-            .bytes_per_cell()
+            .on_device()
+            .map(|sim| sim.bytes_per_cell())
             .zip(copy_bandwidth)
             .map(|(bytes, most)| bytes as f64 * rate / most),
         sim: setup.kind.name,

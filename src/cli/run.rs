@@ -11,7 +11,7 @@ use super::progress::Progress;
 use super::setup_args::{SetupArgs, TARGET_HELP, from_one};
 use super::until::Until;
 use crate::files::outputs::{self, Outputs};
-use crate::pace::Pace;
+use crate::run::Pace;
 use crate::{LazyGpu, Run};
 
 #[derive(clap::Args)]

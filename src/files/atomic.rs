@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 
+use crate::base::job;
+
 /// A file being written. Dropping it leaves whatever was at its path untouched.
 pub struct PendingFile {
     /// As the user gave it, and with links followed: renaming over a link would replace the link.
@@ -50,6 +52,7 @@ impl PendingFile {
     pub fn finish(self) -> Result<()> {
         let publish = || -> Result<()> {
             self.draft.into_inner().map_err(io::IntoInnerError::into_error)?.sync_data()?;
+            job::check()?;
             Ok(self.draft_path.persist(&self.destination)?)
         };
         publish().with_context(|| cannot_write(&self.name))
@@ -58,6 +61,7 @@ impl PendingFile {
 
 impl Write for PendingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        job::check().map_err(io::Error::other)?;
         self.draft.write(bytes)
     }
 

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{UVec2, uvec2};
 use npyz::{DType, NpyFile, NpyHeader, Order, TypeChar, WriterBuilder};
 
+use crate::base::job;
 use crate::sims::{Input, State, Value};
 
 /// No simulation takes a grid with a longer side.
@@ -59,6 +60,9 @@ pub fn read<T: Copy + Default>(
     let is_fortran = header.order() == Order::Fortran;
     let mut values = vec![T::default(); count];
     let mut store = |stored_at: usize, value: f64| {
+        if stored_at.is_multiple_of(1 << 18) {
+            job::report("Reading", stored_at, count)?;
+        }
         let index = match is_fortran {
             true => {
                 (stored_at % height * width + stored_at / height % width) * depth + stored_at / height / width

@@ -112,6 +112,15 @@ impl StatsTable {
         Ok(Self { path: path.into(), rows })
     }
 
+    /// Writes a whole table at once.
+    pub fn write(path: &Path, names: &[String], rows: &[(u64, Vec<Value>)]) -> Result<()> {
+        let mut table = Self::new(path, names)?;
+        for (step, values) in rows {
+            table.add_row(*step, values)?;
+        }
+        table.finish()
+    }
+
     pub fn add_row(&mut self, step: u64, values: &[Value]) -> Result<()> {
         self.rows.serialize((step, values)).with_context(|| cannot_write(&self.path))
     }

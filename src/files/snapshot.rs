@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{scene, write_atomically};
 use crate::Setup;
+use crate::base::job;
 use crate::sims::{Element, State};
 
 pub const EXTENSION: &str = "simdeck";
@@ -21,6 +22,8 @@ const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 8 << 30;
 /// LZ4 cannot do better, so a file that claims to is cut short or lying.
 const BEST_COMPRESSION: u64 = 256;
+/// Progress is reported after this much.
+const PIECE_BYTES: usize = 1 << 20;
 const DAMAGED: &str = "it is damaged or cut short";
 
 const _: () = assert!(cfg!(target_endian = "little"), "arrays are stored as they lie in memory");
@@ -70,7 +73,12 @@ pub fn write(path: &Path, setup: &Setup) -> Result<()> {
             out,
         );
         writeln!(packed, "{header}")?;
-        state.arrays().try_for_each(|(_, array)| packed.write_all(array.bytes()))?;
+        let mut written = 0;
+        for piece in state.arrays().flat_map(|(_, array)| array.bytes().chunks(PIECE_BYTES)) {
+            job::report("Writing", written, state.bytes())?;
+            packed.write_all(piece)?;
+            written += piece.len();
+        }
         packed.finish()?;
         Ok(())
     })
@@ -132,7 +140,10 @@ fn read_array<T: Element + Pod>(state: State, array: &ArrayHeader, packed: &mut 
     let mut values = values
         .ok()
         .with_context(|| format!("there is not enough memory for the {} bytes that it holds", array.bytes))?;
-    packed.read_exact(bytemuck::cast_slice_mut(&mut values)).context(DAMAGED)?;
+    for (index, piece) in bytemuck::cast_slice_mut(&mut values).chunks_mut(PIECE_BYTES).enumerate() {
+        job::report("Reading", index * PIECE_BYTES, array.bytes as usize)?;
+        packed.read_exact(piece).context(DAMAGED)?;
+    }
     Ok(state.with(&array.name, values))
 }
 

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use crate::base::job;
+
 const DELIMITERS: [u8; 3] = *b",;\t";
 /// How far down the header may be.
 const MOST_TITLE_LINES: usize = 20;
@@ -44,6 +46,9 @@ pub fn read<const N: usize>(
 
     let mut record = csv::StringRecord::new();
     while rows.read_record(&mut record)? {
+        if rows.position().record().is_multiple_of(1 << 14) {
+            job::report("Reading", rows.position().byte() as usize, text.len())?;
+        }
         let is_blank = |field: &str| field.trim().is_empty();
         if record.iter().all(is_blank) {
             continue;

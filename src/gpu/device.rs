@@ -1,11 +1,13 @@
 //! Finds an adapter, and turns the device's faults into errors instead of panics.
 
-use std::sync::{Arc, OnceLock};
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, OnceLock, RwLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 use bytemuck::Pod;
 
 use super::pipelines::Pipelines;
+use crate::base::pending::poll_once;
 
 /// A handle to the device; clones share it.
 #[derive(Clone)]
@@ -14,6 +16,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub(super) pipelines: Arc<Pipelines>,
+    /// Read by each submission, and written to hold them all off.
+    pub(super) submission_gate: Arc<RwLock<()>>,
     fault: Arc<OnceLock<String>>,
 }
 
@@ -61,7 +65,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| {
             on_loss.get_or_init(|| format!("the device was lost: {message}"));
         });
-        Ok(Self { adapter, device, queue, pipelines: Arc::default(), fault })
+        Ok(Self { adapter, device, queue, pipelines: Arc::default(), submission_gate: Arc::default(), fault })
     }
 
     /// What to tell someone whose machine offers nothing to draw with.
@@ -83,58 +87,23 @@ impl Gpu {
         }
     }
 
-    /// Blocks until all submitted work is done.
-    pub fn wait(&self) -> Result<()> {
-        self.wait_for(None)
-    }
-
-    fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        self.check()?;
-        self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
-        self.check()
+    /// Runs `work`, and records a panic in it as a fault. wgpu and egui panic where they meet a lost device.
+    pub fn catching_loss<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        std::panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+            let message = panic.downcast_ref::<String>().map_or("its driver gave up", String::as_str);
+            anyhow!("the graphics device failed: {}", self.fault.get_or_init(|| message.trim().into()))
+        })
     }
 
     /// Runs `create`, and fails, leaving the device usable, if it ran out of memory.
     pub fn allocate<T>(&self, what: &str, create: impl FnOnce() -> T) -> Result<T> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let created = create();
-        match pollster::block_on(scope.pop()) {
+        // Native backends answer at once. Where one does not, a failure shows later, as a fault.
+        match poll_once(std::pin::pin!(scope.pop())).flatten() {
             Some(_) => bail!("the graphics device has too little memory for {what}; choose a smaller size"),
             None => Ok(created),
         }
-    }
-
-    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        record(&mut encoder);
-        self.queue.submit([encoder.finish()])
-    }
-
-    /// Submits one compute pass.
-    pub fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) -> wgpu::SubmissionIndex {
-        self.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
-    }
-
-    /// Runs `steps` of `cells` cells each, at most `most` to a submission, and returns once they are done.
-    ///
-    /// Submissions are kept short, since Windows resets a GPU that one of them holds for two seconds.
-    pub fn compute_steps(
-        &self,
-        steps: std::ops::Range<u64>,
-        cells: usize,
-        most: u64,
-        mut record: impl FnMut(&mut wgpu::ComputePass, std::ops::Range<u64>),
-    ) -> Result<()> {
-        const CELLS_PER_SUBMISSION: usize = 1 << 25;
-        let batch = (CELLS_PER_SUBMISSION / cells).clamp(1, most as usize);
-        let mut running = None;
-        for first in steps.clone().step_by(batch) {
-            let queued = self.compute(|pass| record(pass, first..steps.end.min(first + batch as u64)));
-            if let Some(earlier) = running.replace(queued) {
-                self.wait_for(Some(earlier))?;
-            }
-        }
-        self.wait()
     }
 
     pub fn is_software(&self) -> bool {
@@ -170,8 +139,9 @@ impl Gpu {
 }
 
 /// Opens the device on first use, so that the CPU simulations run on machines that have none.
-#[derive(Default)]
-pub struct LazyGpu(OnceLock<Result<Gpu, String>>);
+/// Clones share it.
+#[derive(Clone, Default)]
+pub struct LazyGpu(Arc<OnceLock<Result<Gpu, String>>>);
 
 impl LazyGpu {
     pub fn get(&self) -> Result<&Gpu> {
@@ -182,6 +152,6 @@ impl LazyGpu {
 
 impl From<Gpu> for LazyGpu {
     fn from(gpu: Gpu) -> Self {
-        Self(OnceLock::from(Ok(gpu)))
+        Self(Arc::new(OnceLock::from(Ok(gpu))))
     }
 }

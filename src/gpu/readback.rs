@@ -1,34 +1,50 @@
-//! Copies results from the device to memory.
+//! Copies results from the device to memory. The copy is queued at once, and its bytes arrive later.
+
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use bytemuck::Pod;
 
 use super::Gpu;
-use crate::base::pending::Pending;
+use crate::base::pending::{Pending, until_some};
 
-impl Gpu {
-    pub fn read<T: Pod + Send>(&self, buffer: &wgpu::Buffer) -> Pending<Vec<T>> {
-        Pending::ready(self.read_back(
-            buffer.size(),
-            |encoder, staging| encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, buffer.size()),
-            |bytes| bytemuck::pod_collect_to_vec(bytes),
-        ))
+/// A staging buffer that the device is filling.
+pub(super) struct Readback {
+    gpu: Gpu,
+    staging: wgpu::Buffer,
+    mapping: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+impl Readback {
+    /// Queues `copy`, which fills a staging buffer of `bytes`.
+    pub fn start(gpu: &Gpu, bytes: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Self {
+        let staging = gpu.buffer("staging", bytes, wgpu::BufferUsages::MAP_READ);
+        gpu.submit(|encoder| copy(encoder, &staging));
+        let mapping = Arc::new(OnceLock::new());
+        let outcome = mapping.clone();
+        staging.map_async(wgpu::MapMode::Read, .., move |mapped| {
+            outcome.get_or_init(|| mapped);
+        });
+        Self { gpu: gpu.clone(), staging, mapping }
     }
 
-    /// Lets `copy` fill a staging buffer, waits for it, and hands its bytes to `take`.
-    pub(super) fn read_back<T>(
-        &self,
-        bytes: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-        take: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        let staging = self.buffer("staging", bytes, wgpu::BufferUsages::MAP_READ);
-        self.submit(|encoder| copy(encoder, &staging));
-        let (sender, mapped) = std::sync::mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        self.wait()?;
-        // Another thread's poll may be the one that runs the callback, a moment after ours returns.
-        mapped.recv()?.context("cannot read from the graphics device")?;
-        Ok(take(&staging.get_mapped_range(..)?))
+    /// Hands the bytes to `take` once they have arrived.
+    pub async fn finish<T>(self, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let mapped = until_some(|| {
+            self.gpu.poll()?;
+            Ok(self.mapping.get().cloned())
+        });
+        mapped.await?.context("cannot read from the graphics device")?;
+        Ok(take(&self.staging.get_mapped_range(..)?))
+    }
+}
+
+impl Gpu {
+    /// What `buffer` holds after the work that has been submitted so far.
+    pub fn read<T: Pod + Send>(&self, buffer: &wgpu::Buffer) -> Pending<Vec<T>> {
+        let readback = Readback::start(self, buffer.size(), |encoder, staging| {
+            encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, buffer.size());
+        });
+        Pending::new(readback.finish(|bytes| bytemuck::pod_collect_to_vec(bytes)))
     }
 }

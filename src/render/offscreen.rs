@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use glam::UVec2;
 
 use super::{Camera, Canvas, Renderer};
+use crate::base::pending::Pending;
 use crate::geometry::{Area, Rect};
 use crate::gpu::{Gpu, Sheet};
 
@@ -38,19 +39,26 @@ impl Offscreen {
         Canvas::new(Camera::default().view(world, pixels, 0.0, pixels_per_point))
     }
 
-    /// Draws `canvas` and waits until it is done.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// Queues the drawing of `canvas`.
     pub fn render(&mut self, canvas: &Canvas) -> Result<()> {
         let mut drawn = Ok(());
         self.gpu.submit(|encoder| {
             drawn = self.renderer.draw(&mut Renderer::begin(encoder, &self.target.view), canvas, UVec2::ZERO)
         });
-        drawn.and(self.gpu.wait())
+        drawn.and(self.gpu.check())
     }
 
     /// What was last rendered.
-    pub fn image(&self) -> Result<image::RgbaImage> {
+    pub fn image(&self) -> Pending<image::RgbaImage> {
         let size = self.target.size();
-        image::RgbaImage::from_raw(size.x, size.y, self.target.read(Area::whole(size))?)
-            .context("the picture came back incomplete")
+        let pixels = self.target.read(Area::whole(size));
+        Pending::new(async move {
+            image::RgbaImage::from_raw(size.x, size.y, pixels.await?)
+                .context("the picture came back incomplete")
+        })
     }
 }

@@ -25,6 +25,7 @@ pub enum Edit {
         tool: String,
         at: UVec2,
     },
+    /// Air in the clip leaves what is there.
     Paste {
         clip: Arc<Clip>,
         corner: IVec2,
@@ -34,6 +35,14 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// For a simulation that takes no other kind of edit.
+    pub(super) fn as_paint(&self) -> anyhow::Result<&Paint> {
+        match self {
+            Self::Paint(paint) => Ok(paint),
+            _ => anyhow::bail!("this simulation can only be painted"),
+        }
+    }
+
     pub fn tool(&self) -> Option<&str> {
         match self {
             Self::Paint(Paint { tool, .. }) | Self::Sprinkle { tool } | Self::Fill { tool, .. } => Some(tool),
@@ -56,7 +65,7 @@ pub enum Grip {
     Brush,
     /// It is dragged from one point to another, and paints that line once.
     Arrow,
-    /// It moves something: see [`super::Simulation::dragged_to`].
+    /// It moves something: see [`super::Handle`].
     Handle,
 }
 

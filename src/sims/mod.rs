@@ -1,5 +1,6 @@
 //! The simulations, and the one interface through which the window and the commands use them.
 
+mod device;
 mod edit;
 pub mod gas;
 mod params;
@@ -9,25 +10,25 @@ pub mod precipitate;
 pub mod pushers;
 mod sandbox;
 mod settings;
+mod simulation;
 mod state;
 
 use std::io::Write;
-use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
-use glam::DVec2;
 
+pub use device::{DeviceState, OnDevice, PictureStatus};
 pub use edit::{Edit, Event, Grip, Paint, Tool};
 pub use params::{Domain, PROGRAM_PREFIX, Param, Slider, Stage, Value};
 pub use sandbox::{Clip, Sandbox};
 pub use settings::Params;
+pub use simulation::{Explain, Game, Handle, Simulation};
 pub use state::{Array, Element, State};
 
 use crate::error::Usage;
-use crate::geometry::Rect;
 use crate::gpu::{LazyGpu, Shader};
-use crate::render::{Canvas, Colour};
+use crate::render::Colour;
 
 /// The most of them that a simulation takes, which is about a gigabyte.
 const MAX_PARTICLES: u32 = 20_000_000;
@@ -42,7 +43,7 @@ pub struct Kind {
     pub title: &'static str,
     pub params: &'static [Param],
     pub formats: &'static [Format],
-    /// Whether it loads an image: see [`Simulation::load_picture`].
+    /// Whether it loads an image: see [`Edit::Picture`].
     pub takes_pictures: bool,
     pub shortcuts: &'static [Shortcut],
     pub shaders: &'static [&'static Shader],
@@ -152,96 +153,4 @@ pub struct Legend {
     /// Evenly spaced over `range`.
     pub colours: Vec<Colour>,
     pub range: [f64; 2],
-}
-
-/// A running simulation. Use it through [`crate::Run`], which checks edits and counts steps.
-pub trait Simulation: Send {
-    /// Takes the steps with these numbers, and returns when they are done.
-    fn step(&mut self, steps: Range<u64>) -> Result<()>;
-
-    /// Takes on new live and view parameters, or changes nothing and fails.
-    fn configure(&mut self, params: &Params) -> Result<()>;
-
-    fn stats(&self) -> Result<Vec<Stat>>;
-
-    /// Enough to continue bit for bit, together with the seed, the step and the parameters.
-    fn state(&self) -> Result<State>;
-
-    /// The part of the plane that a fitted view shows.
-    fn bounds(&self) -> Rect;
-
-    fn draw(&mut self, canvas: &mut Canvas) -> Result<()>;
-
-    /// The cells or particles that a step works on, for rates.
-    fn workload(&self) -> u64;
-
-    /// The least that a step reads and writes on the device for each cell, if it runs there.
-    fn bytes_per_cell(&self) -> Option<u64> {
-        None
-    }
-
-    /// The step at which there is nothing left to do, as in a game.
-    fn last_step(&self) -> Option<u64> {
-        None
-    }
-
-    /// Whether a step would return at once, and not wait for something outside. It may set that going.
-    fn is_ready(&mut self) -> bool {
-        true
-    }
-
-    /// For one that keeps every step itself, since it could not repeat them: the latest that it has.
-    fn recorded_until(&self) -> Option<u64> {
-        None
-    }
-
-    /// Shows a step up to [`Self::recorded_until`].
-    fn seek(&mut self, _step: u64) {}
-
-    /// The first is the one in hand at the start.
-    fn tools(&self) -> Vec<Tool> {
-        Vec::new()
-    }
-
-    /// Uses one of [`Self::tools`]. Whatever is random about it is drawn from `key`.
-    fn paint(&mut self, _paint: &Paint, _key: u64) -> Result<()> {
-        Ok(())
-    }
-
-    /// The edits that bring a [`Grip::Handle`] tool's handle to `point`.
-    fn dragged_to(&self, _point: DVec2) -> Vec<Edit> {
-        Vec::new()
-    }
-
-    fn sandbox(&self) -> Option<&dyn Sandbox> {
-        None
-    }
-
-    /// See [`Edit::Picture`]. The picture has the grid's size, and its first row is the bottom one.
-    fn load_picture(&mut self, _picture: &image::RgbaImage, _key: u64) -> Result<()> {
-        Err(Usage("only gas and powder can load an image".into()).into())
-    }
-
-    fn histogram(&self) -> Option<Histogram> {
-        None
-    }
-
-    fn legend(&self) -> Option<Legend> {
-        None
-    }
-
-    /// What is at a point, in words.
-    fn probe(&self, _point: DVec2) -> Result<Option<String>> {
-        Ok(None)
-    }
-
-    /// What went wrong without stopping the run.
-    fn warnings(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Lines that explain the picture as it is now.
-    fn notes(&self) -> Vec<(Colour, String)> {
-        Vec::new()
-    }
 }

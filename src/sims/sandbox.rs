@@ -1,20 +1,15 @@
 //! The extra editing that a grid of materials allows: fills, and pieces copied and pasted.
 
-use anyhow::Result;
-use glam::{IVec2, UVec2, uvec2};
+use glam::{UVec2, uvec2};
 
 use super::Tool;
+use crate::base::pending::Pending;
 use crate::geometry::Area;
 
-/// Whatever is random about an edit is drawn from its `key`.
+/// A simulation that takes [`super::Edit::Sprinkle`], [`super::Edit::Fill`] and [`super::Edit::Paste`].
 pub trait Sandbox {
-    /// Drops a few dots in at the top.
-    fn sprinkle(&self, tool: &str, key: u64) -> Result<()>;
-    /// Replaces the connected cells that hold what `start` does.
-    fn fill(&self, tool: &str, start: UVec2, key: u64) -> Result<()>;
-    fn copy(&self, area: Area) -> Result<Clip>;
-    /// Air in the clip leaves what is there.
-    fn paste(&self, clip: &Clip, corner: IVec2, key: u64) -> Result<()>;
+    /// The materials that `area` holds now. It must lie within the grid.
+    fn copy(&self, area: Area) -> Pending<Clip>;
     /// The tool that paints a material.
     fn tool_of(&self, material: u8) -> Option<Tool>;
 }

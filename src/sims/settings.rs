@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use super::params::{Domain, PROGRAM_PREFIX, Param, Value};
+use super::params::{Domain, PROGRAM_PREFIX, Param, Stage, Value};
 use crate::error::Usage;
 use crate::files;
 
@@ -35,6 +35,13 @@ impl Params {
         self.values.insert(param.name, param.accept(value)?);
         self.texts.remove(param.name);
         Ok(())
+    }
+
+    /// Takes on the view parameters of `other`, which are of the same simulation.
+    pub fn copy_view_from(&mut self, other: &Self) {
+        for param in self.declared.iter().filter(|param| param.stage == Stage::View) {
+            self.values.insert(param.name, other.get(param));
+        }
     }
 
     /// Reads the files that parameters name. Those read before are read `again`, or left as they were.

@@ -1,7 +1,7 @@
 //! Editing, undo and files, through the panels.
 
 use egui::accesskit::Role;
-use egui::{Key, Modifiers, pos2};
+use egui::{Key, pos2};
 use egui_kittest::kittest::Queryable;
 use simdeck::app::{Opening, Purpose};
 use simdeck::{Overrides, Setup};
@@ -10,18 +10,8 @@ use crate::panels::Panels;
 use crate::support::*;
 
 impl Panels {
-    fn command(&mut self, key: Key) {
-        self.0.key_press_modifiers(Modifiers::COMMAND, key);
-        self.0.run_steps(3);
-    }
-
-    fn use_file(&mut self, purpose: Purpose, path: std::path::PathBuf) {
-        self.0.state_mut().as_mut().unwrap().use_file(purpose, &path);
-        self.0.run_steps(2);
-    }
-
     /// Drags between two cells of `powder/tiny`, which are 55 points apart.
-    fn drag_cells(&mut self, from: [f32; 2], to: [f32; 2]) {
+    pub fn drag_cells(&mut self, from: [f32; 2], to: [f32; 2]) {
         let [from, to] = [from, to].map(|[x, y]| pos2(484.0 + 55.3 * (x - 8.0), 702.0 - 55.3 * (y - 6.0)));
         self.drag(from, to);
     }
@@ -84,7 +74,7 @@ fn drawn_work_is_kept_at_closing_and_offered_at_the_next_launch() {
             unsaved_folder: Some(folder.path("")),
         })
     };
-    let close = |mut panels: Panels| panels.0.state_mut().as_mut().unwrap().close().unwrap();
+    let close = |mut panels: Panels| panels.deck().close().unwrap();
     close(launch());
     assert_eq!(folder.names(), [""; 0]);
     let mut panels = launch();
@@ -109,14 +99,8 @@ fn an_open_scene_reloads_when_its_file_changes() {
         Panels::open(Setup::open(&path).unwrap().with_overrides(&overrides).unwrap(), None, true);
     let seed = panels.run().seed();
     folder.write("a.toml", "sim = 'box'\nparams.count = 77");
-    for _ in 0..6000 {
-        panels.0.step();
-        if panels.param("count") == "77" {
-            return assert_eq!((panels.run().seed(), panels.param("speed")), (seed, "3".into()));
-        }
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    panic!("it was not reloaded");
+    panels.run_until(|panels| panels.param("count") == "77");
+    assert_eq!((panels.run().seed(), panels.param("speed")), (seed, "3".into()));
 }
 
 #[test]
@@ -125,13 +109,13 @@ fn the_window_records_every_step_scrubs_back_and_exports_its_plot() {
         (Folder::new(), Panels::open(setup("precipitate/seeding", ""), Some(12), true));
     panels.use_file(Purpose::Video, folder.path("a.gif"));
     panels.press(Key::P);
-    panels.0.run_steps(60);
+    panels.run_until(|panels| !panels.deck().tab().is_running());
+    panels.settle();
     panels.click("Stop recording");
     assert_eq!(crate::videos::probe(&folder.path("a.gif")), "960,480,13");
     panels.use_file(Purpose::Plot, folder.path("a.csv"));
     assert!(folder.read("a.csv").ends_with("\n12,4000,0,0,0\n"));
-    let timeline = panels.0.get_by_role_and_label(Role::Slider, "Timeline").rect();
-    panels.drag(timeline.right_center(), timeline.center());
+    panels.rewind_to_share(0.5);
     assert_eq!(panels.run().step(), 6);
 }
 
@@ -154,8 +138,7 @@ fn drawing_that_was_rewound_past_or_restarted_is_still_saved_and_kept() {
     let mut panels = Panels::launch(opening);
     let draw_and_rewind = |panels: &mut Panels| {
         [Key::Period, Key::Space, Key::Period].into_iter().for_each(|key| panels.press(key));
-        let timeline = panels.0.get_by_role_and_label(Role::Slider, "Timeline").rect();
-        panels.drag(timeline.right_center(), timeline.left_center());
+        panels.rewind_to_share(0.0);
     };
     draw_and_rewind(&mut panels);
     panels.use_file(Purpose::Scene, folder.path("a.toml"));
@@ -164,7 +147,7 @@ fn drawing_that_was_rewound_past_or_restarted_is_still_saved_and_kept() {
     draw_and_rewind(&mut panels);
     panels.press(Key::R);
     draw_and_rewind(&mut panels);
-    panels.0.state_mut().as_mut().unwrap().close().unwrap();
+    panels.deck().close().unwrap();
     let kept: Vec<_> = unsaved
         .names()
         .iter()

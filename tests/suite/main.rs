@@ -8,6 +8,7 @@ mod fuzzing;
 mod gas;
 mod history;
 mod input_files;
+mod never_waiting;
 mod panels;
 mod particle_box;
 mod pinned;

@@ -1,11 +1,14 @@
 //! The panels and keys, driven by label with no display.
 
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use simdeck::app::{Deck, Opening};
-use simdeck::{Run, Setup};
+use simdeck::app::{Deck, Opening, Purpose};
+use simdeck::{LazyGpu, Run, Setup};
 
 use crate::support::*;
 
@@ -17,9 +20,13 @@ impl Panels {
     }
 
     pub fn launch(opening: Opening) -> Self {
+        Self::launch_on(opening, GPU.clone())
+    }
+
+    pub fn launch_on(opening: Opening, gpu: LazyGpu) -> Self {
         let mut opening = Some(opening);
         let frame = move |ui: &mut egui::Ui, deck: &mut Option<Deck>| {
-            let gpu = GPU.get().unwrap().clone().into();
+            let gpu = gpu.clone();
             deck.get_or_insert_with(|| Deck::new(opening.take().unwrap(), gpu, ui.ctx()).unwrap()).frame(ui);
         };
         Self(
@@ -34,6 +41,42 @@ impl Panels {
         Self::open(setup(target, settings), None, true)
     }
 
+    pub fn deck(&mut self) -> &mut Deck {
+        self.0.state_mut().as_mut().unwrap()
+    }
+
+    /// Runs frames until `holds`. They take next to no time, so how many that is depends on the machine.
+    pub fn run_until(&mut self, holds: impl Fn(&mut Self) -> bool) {
+        let began = Instant::now();
+        while !holds(self) {
+            assert!(began.elapsed() < Duration::from_secs(120), "the window hangs");
+            self.0.step();
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    /// Runs frames until all that was asked for is done, and shows.
+    pub fn settle(&mut self) {
+        self.0.run_steps(2);
+        self.run_until(|panels| !panels.deck().is_busy());
+        self.0.step();
+    }
+
+    pub fn command(&mut self, key: Key) {
+        self.0.key_press_modifiers(Modifiers::COMMAND, key);
+        self.settle();
+    }
+
+    pub fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
+        self.deck().use_file(purpose, &path);
+        self.settle();
+    }
+
+    pub fn rewind_to_share(&mut self, share: f32) {
+        let timeline = self.0.get_by_role_and_label(Role::Slider, "Timeline").rect();
+        self.drag(timeline.right_center(), timeline.left_center().lerp(timeline.right_center(), share));
+    }
+
     pub fn run(&self) -> &Run {
         self.0.state().as_ref().unwrap().tab().run()
     }
@@ -44,12 +87,12 @@ impl Panels {
 
     pub fn press(&mut self, key: Key) {
         self.0.key_press(key);
-        self.0.run_steps(2);
+        self.settle();
     }
 
     pub fn click(&mut self, label: &str) {
         self.0.get_by_role_and_label(Role::Button, label).click();
-        self.0.run_steps(3);
+        self.settle();
     }
 
     pub fn drag(&mut self, from: egui::Pos2, to: egui::Pos2) {
@@ -57,10 +100,10 @@ impl Panels {
         self.0.drag_at(from);
         self.0.hover_at(to);
         self.0.drop_at(to);
-        self.0.run_steps(3);
+        self.settle();
     }
 
-    fn slide_to_the_end(&mut self, label: &str) {
+    pub fn slide_to_the_end(&mut self, label: &str) {
         let rail = self.0.get_by_role_and_label(Role::Slider, label).rect();
         self.drag(rail.center(), rail.right_center());
     }
@@ -110,7 +153,8 @@ fn showing_the_panels_changes_no_parameter() {
 fn the_window_stops_at_steps_with_the_same_bits_as_run() {
     for kind in simdeck::sims::KINDS {
         let mut panels = Panels::open(setup(kind.name, ""), Some(7), false);
-        panels.0.run_steps(60);
+        panels.run_until(|panels| !panels.deck().tab().is_running());
+        panels.0.run_steps(9);
         assert_eq!(panels.run().step(), 7);
         assert!(
             panels.run().sim().state().unwrap() == after(7, &setup(kind.name, "")).sim().state().unwrap()
@@ -130,7 +174,7 @@ fn digits_go_by_physical_key_and_each_tab_keeps_its_state() {
         modifiers: Modifiers::NONE,
     };
     panels.0.event(azerty_3);
-    panels.0.run_steps(9);
+    panels.settle();
     assert_eq!(panels.run().kind().name, "precipitate");
     panels.press(Key::Num4);
     assert_eq!((panels.run().kind().name, panels.run().step()), ("box", 1));
@@ -156,6 +200,7 @@ fn space_spawns_and_repeats_and_q_opens_the_drain() {
     assert_eq!(stat(panels.run(), "sand"), 5.0);
     panels.0.key_down(Key::Space);
     panels.0.run_steps(40);
+    panels.settle();
     assert_eq!(stat(panels.run(), "sand"), 17.0);
     panels.press(Key::Q);
     assert_eq!(panels.param("drain"), "true");

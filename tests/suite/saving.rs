@@ -94,7 +94,7 @@ fn a_saved_scene_replays_every_kind_of_edit() {
             events.push(Event { step: run.step(), edit });
             run.advance(3).unwrap();
         }
-        scene::write(&folder.path("a.toml"), &base, events.iter(), &GPU).unwrap();
+        simdeck::base::pending::block_on(scene::write(&folder.path("a.toml"), &base, events, &GPU)).unwrap();
         let replayed = after(run.step() - base.first_step(), &Setup::open(&folder.path("a.toml")).unwrap());
         assert!(replayed.sim().state().unwrap() == run.sim().state().unwrap());
     }

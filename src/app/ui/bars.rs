@@ -8,6 +8,7 @@ use super::widgets::readable;
 use crate::app::deck::Deck;
 use crate::app::request::Request;
 use crate::files::scene::STEPS_PER_SECOND;
+use crate::run::history::Activity;
 use crate::sims::{KINDS, Value};
 
 /// Narrower than this, the top bar packs its buttons closer.
@@ -102,7 +103,8 @@ pub fn transport(deck: &mut Deck, ui: &mut Ui) {
         ui.add_space(8.0);
         let label = ui.label("Speed");
         ui.spacing_mut().slider_width = (ui.available_width() - 430.0).clamp(60.0, 160.0);
-        let speed = Slider::new(&mut tab.steps_per_second, 1.0..=*STEPS_PER_SECOND.end()).logarithmic(true);
+        let speed =
+            Slider::new(&mut tab.settings.steps_per_second, 1.0..=*STEPS_PER_SECOND.end()).logarithmic(true);
         let speed = speed.clamping(egui::SliderClamping::Edits).max_decimals(0).suffix("/s");
         ui.add(speed)
             .labelled_by(label.id)
@@ -111,7 +113,7 @@ pub fn transport(deck: &mut Deck, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let whole = |number: f64| readable(&Value::Whole(number.round() as i64));
             let pace = match tab.is_running() {
-                _ if tab.history.is_replaying() => "replaying".into(),
+                _ if matches!(tab.history.activity(), Some(Activity::Replaying(_))) => "replaying".into(),
                 true => format!(
                     "{} steps/s  ·  {} frames/s",
                     whole(tab.measured_pace.rate()),
@@ -130,7 +132,7 @@ fn timeline(deck: &mut Deck, ui: &mut Ui) {
         let label = ui.label(RichText::new("Timeline").small().color(MUTED));
         ui.spacing_mut().slider_width = ui.available_width();
         ui.spacing_mut().interact_size.y = 16.0;
-        let mut step = deck.tab.history.step();
+        let mut step = deck.tab.history.present().step;
         let (first, last) = deck.tab.history.span().into_inner();
         let slider = Slider::new(&mut step, first..=last.max(first + 1))
             .show_value(false)

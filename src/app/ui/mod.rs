@@ -7,6 +7,7 @@ mod notices;
 mod outline;
 mod param_rows;
 mod plots;
+mod progress;
 mod readout;
 mod side_panel;
 pub mod theme;
@@ -17,7 +18,7 @@ mod widgets;
 use egui::{CentralPanel, Frame, Margin, Panel, Response, Sense, Ui};
 
 use super::deck::Deck;
-pub use viewport::picture;
+pub use viewport::{interact, picture};
 
 const SIDE_PANEL_WIDTH: f32 = 312.0;
 
@@ -50,7 +51,7 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
     let viewport = CentralPanel::no_frame()
         .show(ui, |ui| ui.allocate_response(ui.available_size(), Sense::drag()))
         .inner;
-    viewport::interact(deck, ui, &viewport);
+    progress::show(deck, ui.ctx(), viewport.rect);
     notices::show(deck, ui.ctx(), viewport.rect);
     help::show(deck, ui.ctx());
     viewport

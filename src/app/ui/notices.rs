@@ -54,7 +54,7 @@ fn offer(deck: &mut Deck, ui: &mut Ui) {
     });
 }
 
-fn card(
+pub fn card(
     context: &egui::Context,
     name: &str,
     pivot: Align2,

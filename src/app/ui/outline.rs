@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2, uvec2};
 
 use crate::Run;
-use crate::app::hand::{Gesture, Hand, paste_corner};
+use crate::app::tool_state::{Gesture, ToolState, paste_corner};
 use crate::geometry::{Rect, Shape};
 use crate::render::{Canvas, Colour};
 use crate::sims::{Clip, Grip};
@@ -11,7 +11,7 @@ use crate::sims::{Clip, Grip};
 /// A larger copy is previewed by every so many of its cells.
 const PREVIEW_SIDE: u32 = 128;
 
-pub fn draw(canvas: &mut Canvas, hand: &Hand, run: &Run, pointer: Option<DVec2>) {
+pub fn draw(canvas: &mut Canvas, hand: &ToolState, run: &Run, pointer: Option<DVec2>) {
     let at = hand.drag.as_ref().map(|drag| drag.at).or(pointer);
     let Some((tool, at)) = hand.tool(run).zip(at) else { return };
     let shape = match (tool.grip, hand.gesture, &hand.drag, &hand.clip) {

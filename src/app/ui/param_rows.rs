@@ -43,9 +43,11 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
 }
 
 fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
+    let params = deck.tab.history.params().into_owned();
     for param in deck.tab.run().kind().params.iter().filter(|param| param.stage == stage) {
         let tab = &deck.tab;
-        let (value, original) = (tab.run().params().get(param), tab.original.params.get(param));
+        let value = params.get(param);
+        let original = tab.settings.original.get(param);
         let changed = ui.push_id(param.name, |ui| {
             if tab.history.start().is_fixed(param.name) {
                 ui.disable();

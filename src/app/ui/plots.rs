@@ -14,8 +14,7 @@ use crate::sims::{Histogram, Stat};
 const GRID: egui::Color32 = egui::Color32::from_gray(80);
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
-    let stats = deck.tab.stats().map(<[_]>::to_vec);
-    let stats = deck.report(stats).unwrap_or_default();
+    let stats = deck.tab.stats().1.to_vec();
     let Some(histogram) = deck.tab.run().sim().histogram() else { return over_time(deck, ui, &stats) };
     ui.columns_const(|[left, right]| {
         over_time(deck, left, &stats);
@@ -38,7 +37,9 @@ fn over_time(deck: &mut Deck, ui: &mut Ui, stats: &[Stat]) {
         if ui.add(Button::new("CSV…")).on_hover_text("Export all the stats over time").clicked() {
             deck.requests.push(Request::Ask(Purpose::Plot));
         }
-        for (index, stat) in stats.iter().enumerate().filter(|(_, stat)| tab.plotted.contains(&stat.name)) {
+        for (index, stat) in
+            stats.iter().enumerate().filter(|(_, stat)| tab.settings.plotted.contains(&stat.name))
+        {
             ui.label(RichText::new(in_words(&stat.name)).small().color(colour(stat, index)));
             stat.expected.inspect(|(law, _)| drop(ui.label(RichText::new(format!("dashed: {law}")).small())));
         }
@@ -46,11 +47,10 @@ fn over_time(deck: &mut Deck, ui: &mut Ui, stats: &[Stat]) {
     let series = tab.history.series();
     let first = *tab.history.span().start() as f64;
     let shown = fixed("stats", ui).include_x(first).include_x(first + 10.0).include_y(1.0).show(ui, |plot| {
-        for (index, stat) in stats.iter().enumerate().filter(|(_, stat)| tab.plotted.contains(&stat.name)) {
-            let points = series
-                .rows
-                .iter()
-                .filter_map(|(step, values)| Some([*step as f64, values.get(index)?.number()?]));
+        for (index, stat) in
+            stats.iter().enumerate().filter(|(_, stat)| tab.settings.plotted.contains(&stat.name))
+        {
+            let points = series.points(&stat.name).into_iter().map(|(step, value)| [step as f64, value]);
             plot.line(
                 Line::new(&stat.name, points.collect::<Vec<_>>()).color(colour(stat, index)).width(1.5),
             );
@@ -58,8 +58,8 @@ fn over_time(deck: &mut Deck, ui: &mut Ui, stats: &[Stat]) {
                 plot.hline(HLine::new(*law, *value).color(TEXT).style(LineStyle::dashed_loose()))
             });
         }
-        if tab.history.step() < *tab.history.span().end() {
-            plot.vline(VLine::new("now", tab.history.step() as f64).color(MUTED));
+        if tab.history.present().step < *tab.history.span().end() {
+            plot.vline(VLine::new("now", tab.history.present().step as f64).color(MUTED));
         }
     });
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Stats by step"));
@@ -71,10 +71,10 @@ fn chooser(ui: &mut Ui, tab: &mut Tab, stats: &[Stat]) {
         .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
     let menu = menu.show_ui(ui, |ui| {
         for stat in stats {
-            let mut is_plotted = tab.plotted.contains(&stat.name);
+            let mut is_plotted = tab.settings.plotted.contains(&stat.name);
             if ui.checkbox(&mut is_plotted, in_words(&stat.name)).changed() {
-                tab.plotted.retain(|name| *name != stat.name);
-                tab.plotted.extend(is_plotted.then(|| stat.name.clone()));
+                tab.settings.plotted.retain(|name| *name != stat.name);
+                tab.settings.plotted.extend(is_plotted.then(|| stat.name.clone()));
             }
         }
     });

@@ -10,9 +10,8 @@ use crate::sims::Legend;
 /// Narrower than this, the probe takes the legend's place.
 const ROOM_FOR_BOTH: f32 = 760.0;
 
-pub fn show(deck: &mut Deck, ui: &mut Ui) {
-    let probe = deck.pointer.map(|point| deck.tab.run().sim().probe(point));
-    let probe = probe.and_then(|outcome| deck.report(outcome)).flatten();
+pub fn show(deck: &Deck, ui: &mut Ui) {
+    let probe = deck.tab.probe();
     ui.horizontal(|ui| {
         if let Some(legend) =
             deck.tab.run().sim().legend().filter(|_| probe.is_none() || ui.available_width() > ROOM_FOR_BOTH)

@@ -8,7 +8,7 @@ use super::tool_box;
 use super::widgets::{heading, in_words, readable, row_label, swatch};
 use crate::app::deck::Deck;
 use crate::app::request::Request;
-use crate::sims::Stat;
+use crate::sims::{Stat, Value};
 
 const MOST_STAT_ROWS: usize = 6;
 
@@ -51,8 +51,12 @@ fn seed(deck: &mut Deck, ui: &mut Ui) {
     ui.horizontal(|ui| {
         let label =
             row_label(ui, "Seed").on_hover_text("The same seed and parameters always give the same run.");
-        if let Some(text) = typed(ui, &label, deck.tab.run().seed().to_string(), ui.available_width() - 58.0)
-        {
+        if let Some(text) = typed(
+            ui,
+            &label,
+            deck.tab.history.start().seed.unwrap_or_default().to_string(),
+            ui.available_width() - 58.0,
+        ) {
             let seed = text
                 .trim()
                 .parse()
@@ -80,11 +84,12 @@ fn notes(deck: &Deck, ui: &mut Ui) {
     }
 }
 
-fn stats(deck: &mut Deck, ui: &mut Ui) {
-    let stats = deck.tab.stats().map(<[_]>::to_vec);
+fn stats(deck: &Deck, ui: &mut Ui) {
+    let (step, stats) = deck.tab.stats();
+    let mut stats = stats.to_vec();
+    ui.response().on_hover_text(format!("Measured at step {}", readable(&Value::Whole(step as i64))));
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().item_spacing.y = 2.0;
-    let mut stats = deck.report(stats).unwrap_or_default();
     if stats.len() <= MOST_STAT_ROWS {
         return stats.iter().for_each(|stat| stat_row(ui, stat));
     }

@@ -4,25 +4,25 @@ use egui::{Atom, Button, IdSalt, Slider, Ui, vec2};
 
 use super::widgets::{heading, in_words, paint_swatch, row_label};
 use crate::app::deck::Deck;
-use crate::app::hand::{Gesture, Hand};
 use crate::app::request::Request;
 use crate::app::tab::Tab;
+use crate::app::tool_state::{Gesture, ToolState};
 use crate::render::Colour;
 use crate::sims::{Action, Clip, Grip, Tool, Value};
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let tab = &mut deck.tab;
     let tools = tab.run().sim().tools();
-    let Some(tool) = tools.get(tab.hand.index) else { return };
+    let Some(tool) = tools.get(tab.tools.index) else { return };
     heading(ui, "Tool");
     if tool.grip != Grip::Brush {
         ui.label(&tool.help);
         return;
     }
-    if let Some(index) = palette(ui, &tools, tab.hand.index) {
-        tab.hand.index = index;
-        if matches!(tab.hand.gesture, Gesture::Pick | Gesture::Copy | Gesture::Paste) {
-            tab.hand.gesture = Gesture::Brush;
+    if let Some(index) = palette(ui, &tools, tab.tools.index) {
+        tab.tools.index = index;
+        if matches!(tab.tools.gesture, Gesture::Pick | Gesture::Copy | Gesture::Paste) {
+            tab.tools.gesture = Gesture::Brush;
         }
         let show_its_work = |(name, value): (&str, &str)| {
             Some(Request::Set(tab.run().params().find(name).ok()?, Value::Text(value.into())))
@@ -34,17 +34,17 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     slider_row(
         ui,
         "Brush radius",
-        Slider::new(&mut tab.hand.radius, 0.5..=largest).logarithmic(true).max_decimals(1),
+        Slider::new(&mut tab.tools.radius, 0.5..=largest).logarithmic(true).max_decimals(1),
     );
     if tool.aimed_speed.is_some() {
         slider_row(
             ui,
             "Direction",
-            Slider::new(&mut tab.hand.aim_degrees, 0.0..=360.0).step_by(15.0).max_decimals(0).suffix("°"),
+            Slider::new(&mut tab.tools.aim_degrees, 0.0..=360.0).step_by(15.0).max_decimals(0).suffix("°"),
         );
     }
     if tool.takes_colour {
-        colour_row(ui, &mut tab.hand);
+        colour_row(ui, &mut tab.tools);
     }
     for shortcut in
         tab.run().kind().shortcuts.iter().filter(|shortcut| matches!(shortcut.action, Action::Sprinkle))
@@ -70,7 +70,7 @@ fn gestures(ui: &mut Ui, tab: &mut Tab) -> Option<Request> {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(3.0, 3.0), 4.5);
         let small = |name| egui::RichText::new(name).size(12.5);
         for (gesture, name, help) in &all[..if is_sandbox { all.len() } else { 3 }] {
-            let button = Button::new(small(*name)).selected(*gesture == tab.hand.gesture);
+            let button = Button::new(small(*name)).selected(*gesture == tab.tools.gesture);
             if ui.add_enabled(tab.can_use(*gesture), button).on_hover_text(*help).clicked() {
                 request = Some(Request::Choose(*gesture));
             }
@@ -78,7 +78,7 @@ fn gestures(ui: &mut Ui, tab: &mut Tab) -> Option<Request> {
         if is_sandbox {
             ui.end_row();
         }
-        if tab.hand.gesture == Gesture::Paste {
+        if tab.tools.gesture == Gesture::Paste {
             for (name, turn) in [
                 ("Turn (T)", Clip::rotated as fn(&Clip) -> Clip),
                 ("Mirror (M)", Clip::mirrored),
@@ -89,10 +89,10 @@ fn gestures(ui: &mut Ui, tab: &mut Tab) -> Option<Request> {
             }
             return;
         }
-        ui.checkbox(&mut tab.hand.is_square, small("Square brush"));
+        ui.checkbox(&mut tab.tools.is_square, small("Square brush"));
         if is_sandbox {
             ui.add_space(8.0);
-            ui.checkbox(&mut tab.hand.replaces, small("Replace"))
+            ui.checkbox(&mut tab.tools.replaces, small("Replace"))
                 .on_hover_text("Paint only over the material that a stroke starts on.");
         }
     });
@@ -144,7 +144,7 @@ fn slider_row(ui: &mut Ui, name: &str, slider: Slider) {
     });
 }
 
-fn colour_row(ui: &mut Ui, hand: &mut Hand) {
+fn colour_row(ui: &mut Ui, hand: &mut ToolState) {
     ui.horizontal(|ui| {
         let label = row_label(ui, "Colour");
         let mut is_rainbow = hand.colour.is_none();

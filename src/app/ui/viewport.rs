@@ -7,12 +7,15 @@ use glam::{DVec2, dvec2};
 use super::outline;
 use super::theme::color32;
 use crate::app::deck::Deck;
-use crate::app::hand::Touch;
-use crate::app::request::Request;
 use crate::app::tab::Tab;
+use crate::app::tool_state::Touch;
 use crate::render::{Canvas, Colour, View};
+use crate::run::history::Activity;
+use crate::sims::PictureStatus;
 
 const MARGIN_POINTS: f64 = 14.0;
+/// A replay shorter than this goes unseen: the old picture stays until the new one is ready.
+const UNSEEN_REPLAY_SECONDS: f64 = 0.3;
 const ZOOM_PER_SCROLLED_POINT: f64 = 0.004;
 
 /// The one place where egui's points become pixels and world units.
@@ -27,7 +30,12 @@ impl Mapping {
         let [corner_pixel, end] = [viewport.rect.min, viewport.rect.max]
             .map(|at| (dvec2(at.x.into(), at.y.into()) * scale).floor().max(DVec2::ZERO));
         let margin = if deck.shows_panels { MARGIN_POINTS * scale } else { 0.0 };
-        let view = deck.tab.camera.view(deck.tab.framed, (end - corner_pixel).max(DVec2::ONE), margin, scale);
+        let view = deck.tab.settings.camera.view(
+            deck.tab.framed,
+            (end - corner_pixel).max(DVec2::ONE),
+            margin,
+            scale,
+        );
         Self { view, corner_pixel }
     }
 
@@ -43,38 +51,39 @@ impl Mapping {
     }
 }
 
-pub fn interact(deck: &mut Deck, ui: &Ui, viewport: &Response) {
+/// Zooms and pans, and gives the touches for the tool, each with its place among the frame's events.
+pub fn interact(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Vec<(usize, Touch)> {
     let mapping = Mapping::new(deck, ui, viewport);
     let tab = &mut deck.tab;
     deck.pointer = viewport.hover_pos().map(|at| mapping.to_world(at));
     if let Some(anchor) = deck.pointer {
         let (scrolled, pinched) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
-        tab.camera.zoom_at(
+        tab.settings.camera.zoom_at(
             tab.framed,
             anchor,
             f64::from(pinched) * (f64::from(scrolled) * ZOOM_PER_SCROLLED_POINT).exp(),
         );
     }
-    let has_tool = tab.hand.tool(tab.run()).is_some();
+    let has_tool = tab.tools.tool(tab.run()).is_some();
     if viewport.dragged_by(PointerButton::Middle) || !has_tool && viewport.dragged() {
-        tab.camera.pan(
+        tab.settings.camera.pan(
             tab.framed,
             mapping.to_world(Pos2::ZERO + viewport.drag_delta()) - mapping.to_world(Pos2::ZERO),
         );
     }
-    if has_tool {
-        deck.requests.extend(touches(tab, ui, viewport, &mapping).into_iter().map(Request::Touch));
-    }
+    if has_tool { touches(tab, ui, viewport, &mapping) } else { Vec::new() }
 }
 
 /// Follows every pointer event and not just the frame's last, so that a quick click or curve is not lost.
-fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<Touch> {
-    let (events, seconds, moved) =
-        ui.input(|input| (input.events.clone(), f64::from(input.stable_dt), input.pointer.delta()));
-    let velocity = (mapping.to_world(Pos2::ZERO + moved) - mapping.to_world(Pos2::ZERO))
-        / (seconds.max(1e-3) * tab.steps_per_second);
-    let (mut touches, mut held_at) = (Vec::new(), tab.hand.drag.as_ref().map(|drag| drag.at));
-    for event in events {
+fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<(usize, Touch)> {
+    let events = ui.input(|input| input.events.clone());
+    let seconds = f64::from(ui.input(|input| input.stable_dt)).max(1e-3);
+    let moved =
+        mapping.to_world(Pos2::ZERO + ui.input(|input| input.pointer.delta())) - mapping.to_world(Pos2::ZERO);
+    let velocity = moved / (seconds * tab.settings.steps_per_second);
+    let mut touches = Vec::new();
+    let mut held_at = tab.tools.held_at;
+    for (order, event) in events.into_iter().enumerate() {
         match event {
             Event::PointerButton {
                 pos,
@@ -82,42 +91,66 @@ fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<To
                 pressed,
                 ..
             } => {
-                touches.extend(held_at.take().map(|_| Touch::Release));
+                if held_at.take().is_some() {
+                    touches.push((order, Touch::Release));
+                }
                 let is_ours =
                     viewport.rect.contains(pos) && ui.ctx().layer_id_at(pos) == Some(viewport.layer_id);
-                held_at = (pressed && is_ours && !egui::Popup::is_any_open(ui.ctx()))
-                    .then(|| mapping.to_world(pos));
-                touches.extend(
-                    held_at.map(|at| Touch::Press { at, erases: button == PointerButton::Secondary }),
-                );
+                if pressed && is_ours && !egui::Popup::is_any_open(ui.ctx()) {
+                    let at = mapping.to_world(pos);
+                    held_at = Some(at);
+                    touches.push((order, Touch::Press { at, erases: button == PointerButton::Secondary }));
+                }
             }
             Event::PointerMoved(pos) if held_at.is_some() => {
                 let to = mapping.to_world(pos);
                 // A fast mouse reports many times within a few pixels, and one stroke serves for those.
-                touches.pop_if(|touch| {
-                    matches!(touch, Touch::Move { .. })
-                        && held_at.is_some_and(|at| at.distance(to) < tab.hand.radius)
-                });
-                if let Some(Touch::Move { to: earlier, .. }) = touches.last() {
+                let is_near = held_at.is_some_and(|at| at.distance(to) < tab.tools.radius);
+                touches.pop_if(|(_, touch)| is_near && matches!(touch, Touch::Move { .. }));
+                if let Some((_, Touch::Move { to: earlier, .. })) = touches.last() {
                     held_at = Some(*earlier);
                 }
-                touches.push(Touch::Move { to, velocity });
+                touches.push((order, Touch::Move { to, velocity }));
             }
-            Event::WindowFocused(false) => touches.extend(held_at.take().map(|_| Touch::Release)),
+            Event::WindowFocused(false) if held_at.take().is_some() => touches.push((order, Touch::Release)),
             _ => {}
         }
     }
     // A brush that is held still keeps pouring.
-    if touches.is_empty() && tab.is_running() {
-        touches.extend(held_at.map(|to| Touch::Move { to, velocity: DVec2::ZERO }));
+    if touches.is_empty() && tab.is_running() && tab.history.is_caught_up() && !tab.tools.is_busy() {
+        touches.extend(held_at.map(|to| (0, Touch::Move { to, velocity: DVec2::ZERO })));
     }
     touches
 }
 
 /// Draws the simulation as it is after this frame's steps.
 pub fn picture(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Result<()> {
+    let status = deck.tab.history.prepare_picture().inspect_err(|_| deck.picture = None)?;
+    if status != PictureStatus::Current {
+        ui.ctx().request_repaint();
+    }
+    let mapping = Mapping::new(deck, ui, viewport);
+    deck.picture.take_if(|(canvas, corner)| {
+        canvas.view != mapping.view || *corner != mapping.corner_pixel.as_uvec2()
+    });
+    let is_replaying =
+        matches!(deck.tab.history.activity(), Some(Activity::Loading(_) | Activity::Replaying(_)));
+    let now = ui.input(|input| input.time);
+    let is_brief = deck.tab.behind_since.is_some_and(|since| now - since < UNSEEN_REPLAY_SECONDS);
+    let keeps_the_old_one = deck.picture.is_some() && is_replaying && is_brief;
+    if status != PictureStatus::Unavailable && !keeps_the_old_one {
+        deck.picture = None;
+        draw(deck, ui, viewport)?;
+    }
+    if let Some((canvas, _)) = &deck.picture {
+        labels(canvas, &Mapping::new(deck, ui, viewport), ui, viewport);
+    }
+    Ok(())
+}
+
+fn draw(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Result<()> {
     // A world that changes shape under a drag would slide away from the pointer.
-    if deck.tab.hand.drag.is_none() {
+    if deck.tab.tools.drag.is_none() {
         deck.tab.framed = deck.tab.run().sim().bounds();
     }
     let mapping = Mapping::new(deck, ui, viewport);
@@ -130,18 +163,16 @@ pub fn picture(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Result<()> {
         let width = mapping.view.points(1.0);
         canvas.outline(&tab.framed.grown(1.5 * width).corners(), width, Colour::RIM.with_alpha(0.4));
     }
-    outline::draw(&mut canvas, &tab.hand, tab.run(), deck.pointer);
+    outline::draw(&mut canvas, &tab.tools, tab.run(), deck.pointer);
+    deck.picture = Some((canvas, mapping.corner_pixel.as_uvec2()));
+    Ok(())
+}
+
+fn labels(canvas: &Canvas, mapping: &Mapping, ui: &Ui, viewport: &Response) {
     let painter = ui.ctx().layer_painter(viewport.layer_id).with_clip_rect(viewport.rect);
     for label in &canvas.labels {
         let font = FontId::proportional(label.points.round().max(1.0));
-        painter.text(
-            mapping.to_screen(label.position),
-            Align2::CENTER_CENTER,
-            &label.text,
-            font,
-            color32(label.colour),
-        );
+        let at = mapping.to_screen(label.position);
+        painter.text(at, Align2::CENTER_CENTER, &label.text, font, color32(label.colour));
     }
-    deck.picture = Some((canvas, mapping.corner_pixel.as_uvec2()));
-    Ok(())
 }

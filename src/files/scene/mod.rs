@@ -165,12 +165,7 @@ impl SceneFile {
 /// Saves a scene that replays `drawn` on top of `start`.
 ///
 /// A start that no text can describe, or that needs other files, goes in a snapshot beside the scene.
-pub fn write<'a>(
-    path: &Path,
-    start: &Setup,
-    drawn: impl Iterator<Item = &'a Event>,
-    gpu: &LazyGpu,
-) -> Result<()> {
+pub async fn write(path: &Path, start: &Setup, drawn: Vec<Event>, gpu: &LazyGpu) -> Result<()> {
     if let Some(param) = start.params.program() {
         bail!(Usage(format!(
             "a scene may not start a program, as `{}` does; save a snapshot or a trace instead",
@@ -179,13 +174,15 @@ pub fn write<'a>(
     }
     let needs_files = start.kind.params.iter().any(|param| start.params.file_text(param).is_some());
     let needs_snapshot = start.state.is_some() || start.picture.is_some() || needs_files;
-    let mut setup = if needs_snapshot { Run::new(start, gpu)?.snapshot()? } else { start.clone() };
+    let mut setup = start.clone();
     let beside = path.with_extension(format!("start.{}", snapshot::EXTENSION));
     if needs_snapshot {
+        let checkpoint = Run::start(start.resolved()?.into(), gpu.clone()).await?.checkpoint()?;
+        setup = checkpoint.into_snapshot().await?;
         snapshot::write(&beside, &setup)?;
     }
     let mut events = setup.events.to_vec();
-    events.extend(drawn.cloned());
+    events.extend(drawn);
     events.sort_by_key(|event| event.step);
     setup.events = events.into();
 

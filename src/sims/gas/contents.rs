@@ -1,4 +1,6 @@
-//! The gas in memory, as plain cells: what the state is saved from, and what tools and resizing work on.
+//! The gas in memory, as plain cells: what the state is saved from, and what resizing works on.
+
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec3};
@@ -31,7 +33,7 @@ pub struct Patch {
 /// A whole grid.
 pub struct Contents {
     pub gas: Patch,
-    pub fixtures: Option<Fixtures>,
+    pub fixtures: Option<Arc<Fixtures>>,
 }
 
 impl Contents {
@@ -56,7 +58,7 @@ impl Contents {
         let fixtures = state.optional::<u8>(FIXTURES, count)?.map(|kinds| {
             let emitters =
                 bytemuck::cast_slice(state.sized::<f32>(EMITTERS, Fixtures::EMITTER_VALUES)?).to_vec();
-            anyhow::Ok(Fixtures { size, kinds: kinds.to_vec(), emitters })
+            anyhow::Ok(Arc::new(Fixtures { size, kinds: kinds.to_vec(), emitters }))
         });
         Ok(Self { gas: Patch { area, cells, dye }, fixtures: fixtures.transpose()? })
     }
@@ -66,7 +68,7 @@ impl Contents {
         if let Some(dye) = self.gas.dye {
             state = state.with::<f32>(DYE, bytemuck::cast_vec(dye));
         }
-        if let Some(Fixtures { kinds, emitters, .. }) = self.fixtures {
+        if let Some(Fixtures { kinds, emitters, .. }) = self.fixtures.map(Arc::unwrap_or_clone) {
             state = state.with(FIXTURES, kinds).with::<f32>(EMITTERS, bytemuck::cast_vec(emitters));
         }
         state
@@ -87,7 +89,11 @@ impl Contents {
             let kind = |cell| {
                 under(cell).map(|index| fixtures.kinds[index]).filter(|kind| *kind != 0).min().unwrap_or(0)
             };
-            Fixtures { size, kinds: area.cells().map(kind).collect(), ..fixtures }
+            Arc::new(Fixtures {
+                size,
+                kinds: area.cells().map(kind).collect(),
+                emitters: fixtures.emitters.clone(),
+            })
         });
         let mut gas = Patch {
             area,

@@ -1,18 +1,21 @@
-//! The gas on the device, and the way between its layout there and plain cells.
+//! The gas on the device: the sheets that its shaders step and draw.
+
+use std::sync::Arc;
 
 use anyhow::Result;
-use bytemuck::Pod;
 use glam::{UVec2, uvec2};
 use wgpu::TextureFormat::{Rgba32Float, Rgba32Uint};
 
-use super::contents::{Contents, Patch};
-use super::fixtures::Fixtures;
+use super::contents::{Cell, Contents};
+use super::fixtures::{Emitter, FixtureChange, Fixtures};
+use super::layers::Layers;
+use super::planes::{aligned, read_planes, texels, write_planes};
+use crate::base::pending::Pending;
 use crate::geometry::Area;
 use crate::gpu::{Gpu, Sheet};
 
 /// The cells that one thread works on; `STRIP` in `grid.wgsl`.
 const STRIP: UVec2 = uvec2(4, 16);
-const LANES: u32 = 4;
 
 /// One of the two buffers that swap roles.
 pub struct Buffer {
@@ -30,7 +33,8 @@ pub struct Field {
     /// Which buffer holds the state.
     pub current: usize,
     pub has_dye: bool,
-    pub fixtures: Option<Fixtures>,
+    /// Shared with checkpoints until it changes.
+    pub fixtures: Option<Arc<Fixtures>>,
     pub marks: Sheet,
     pub emitters: Sheet,
 }
@@ -62,22 +66,45 @@ impl Field {
         strips(self.size)
     }
 
-    pub fn fill(&mut self, contents: Contents) -> Result<()> {
+    /// Handles to the sheets that hold the state now.
+    pub fn layers(&self) -> Layers {
+        let buffer = &self.buffers[self.current];
+        Layers {
+            size: self.size,
+            cells: buffer.cells.clone(),
+            dye: self.has_dye.then(|| buffer.dye.clone()),
+            fixtures: self.fixtures.clone().map(|fixtures| (fixtures, self.marks.clone())),
+        }
+    }
+
+    /// Starts to upload `contents`, stretched to this field's size.
+    pub fn fill(&mut self, contents: Contents) -> Result<Pending<()>> {
         let Contents { gas, fixtures } = contents.resized(self.size);
         if gas.dye.is_some() {
             self.allow_dye()?;
         }
         if let Some(fixtures) = fixtures {
-            self.change_fixtures(gas.area, |own| {
-                *own = fixtures;
-                Ok(())
-            })?;
+            self.set_fixtures(fixtures)?;
         }
-        self.write(&gas)
+        Ok(Pending::new(self.layers().upload(self.gpu.clone(), gas)))
     }
 
-    pub fn contents(&self) -> Result<Contents> {
-        Ok(Contents { gas: self.read(Area::whole(self.size))?, fixtures: self.fixtures.clone() })
+    /// Takes on a copy of a field of the same size.
+    pub fn restore(&mut self, copy: &Layers) -> Result<()> {
+        if let Some(dye) = &copy.dye {
+            self.allow_dye()?;
+            self.buffers[self.current].dye.copy_from(dye);
+        }
+        self.has_dye = copy.dye.is_some();
+        match &copy.fixtures {
+            Some((fixtures, marks)) => {
+                self.set_fixtures(fixtures.clone())?;
+                self.marks.copy_from(marks);
+            }
+            None => self.fixtures = None,
+        }
+        self.buffers[self.current].cells.copy_from(&copy.cells);
+        Ok(())
     }
 
     pub fn allow_dye(&mut self) -> Result<()> {
@@ -89,93 +116,54 @@ impl Field {
         Ok(())
     }
 
-    /// Lets `change` edit the fixtures within `area`, and passes the result on to the device.
-    pub fn change_fixtures(
-        &mut self,
-        mut area: Area,
-        change: impl FnOnce(&mut Fixtures) -> Result<()>,
-    ) -> Result<()> {
+    /// The fixtures, which are created, empty, when they are first needed.
+    pub fn allow_fixtures(&mut self) -> Result<&mut Arc<Fixtures>> {
         if self.fixtures.is_none() {
             self.marks = Sheet::new(&self.gpu, "the obstacles", Rgba32Uint, texels(self.size, 1))?;
-            area = Area::whole(self.size);
+            self.emitters.write(Area::whole(self.emitters.size()), &[[0f32; 4]; 2 * 256])?;
         }
-        let fixtures = self.fixtures.get_or_insert_with(|| Fixtures::new(self.size));
-        change(fixtures)?;
-        let area = aligned(fixtures.affected_by(area), self.size);
-        write_planes::<u32, 1>(&self.marks, area, bytemuck::cast_slice(&fixtures.marks(area)))?;
-        let gases = fixtures
-            .emitters
-            .iter()
+        Ok(self.fixtures.get_or_insert_with(|| Arc::new(Fixtures::new(self.size))))
+    }
+
+    /// Leaves the marks to the caller.
+    fn set_fixtures(&mut self, fixtures: Arc<Fixtures>) -> Result<()> {
+        *self.allow_fixtures()? = fixtures;
+        self.write_emitters()
+    }
+
+    /// The kind of fixture that stands for `emitter` from now on.
+    pub fn add_emitter(&mut self, emitter: Emitter) -> Result<u8> {
+        let fixtures = self.allow_fixtures()?;
+        let kind = fixtures.kind_for(emitter)?;
+        Arc::make_mut(fixtures).emitters[usize::from(kind)] = emitter;
+        self.write_emitters()?;
+        Ok(kind)
+    }
+
+    fn write_emitters(&self) -> Result<()> {
+        let emitters = || self.fixtures.iter().flat_map(|fixtures| &fixtures.emitters);
+        let gases = emitters()
             .map(|emitter| [emitter.density, emitter.velocity.x, emitter.velocity.y, emitter.strength]);
-        let dyes = fixtures.emitters.iter().map(|emitter| emitter.dye.extend(0.0).to_array());
+        let dyes = emitters().map(|emitter| emitter.dye.extend(0.0).to_array());
         self.emitters.write(Area::whole(self.emitters.size()), &gases.chain(dyes).collect::<Vec<_>>())
     }
 
-    /// The cells of `area`, widened to whole texels.
-    pub fn read(&self, area: Area) -> Result<Patch> {
-        let (area, buffer) = (aligned(area, self.size), &self.buffers[self.current]);
-        let dye = self.has_dye.then(|| read_planes(&buffer.dye, area)).transpose()?;
-        Ok(Patch {
-            area,
-            cells: bytemuck::cast_vec(read_planes(&buffer.cells, area)?),
-            dye: dye.map(bytemuck::cast_vec),
-        })
+    pub fn change_fixtures(&mut self, change: &FixtureChange) -> Result<()> {
+        Arc::make_mut(self.allow_fixtures()?).apply(change);
+        for (area, marks) in &change.marks {
+            write_planes::<u32, 1>(&self.marks, *area, bytemuck::cast_slice(marks))?;
+        }
+        Ok(())
     }
 
-    pub fn write(&self, patch: &Patch) -> Result<()> {
-        let buffer = &self.buffers[self.current];
-        if let Some(dye) = &patch.dye {
-            write_planes::<f32, 3>(&buffer.dye, patch.area, bytemuck::cast_slice(dye))?;
-        }
-        write_planes::<f32, 3>(&buffer.cells, patch.area, bytemuck::cast_slice(&patch.cells))
+    /// So many cells of a row, from `first`, as they are now.
+    pub fn read_row(&self, first: UVec2, count: u32) -> Pending<Vec<Cell>> {
+        let area = aligned(Area { min: first, max: first + uvec2(count, 1) }, self.size);
+        read_planes(&self.buffers[self.current].cells, area)
+            .map(move |cells| bytemuck::cast_slice(&cells[area.index(first)..][..count as usize]).to_vec())
     }
 }
 
 fn strips(size: UVec2) -> UVec2 {
     (size + STRIP - 1) / STRIP
-}
-
-fn texels(size: UVec2, planes: u32) -> UVec2 {
-    size.with_x(size.x.div_ceil(LANES) * planes)
-}
-
-fn aligned(area: Area, size: UVec2) -> Area {
-    let right = area.max.x.next_multiple_of(LANES).min(size.x);
-    Area { min: area.min.with_x(area.min.x / LANES * LANES), max: area.max.with_x(right) }
-}
-
-/// The texels of one of a sheet's `planes` that hold `area`.
-fn plane_texels(sheet: &Sheet, area: Area, plane: usize, planes: usize) -> Area {
-    let offset = plane as u32 * sheet.size().x / planes as u32;
-    Area {
-        min: area.min.with_x(offset + area.min.x / LANES),
-        max: area.max.with_x(offset + area.max.x.div_ceil(LANES)),
-    }
-}
-
-fn read_planes(sheet: &Sheet, area: Area) -> Result<Vec<[f32; 3]>> {
-    let mut cells = vec![[0.0; 3]; area.cell_count()];
-    let width = area.size().x as usize;
-    for plane in 0..3 {
-        let values: Vec<f32> = sheet.read(plane_texels(sheet, area, plane, 3))?;
-        for (row, values) in
-            cells.chunks_mut(width).zip(values.chunks(width.next_multiple_of(LANES as usize)))
-        {
-            row.iter_mut().zip(values).for_each(|(cell, value)| cell[plane] = *value);
-        }
-    }
-    Ok(cells)
-}
-
-fn write_planes<T: Pod, const PLANES: usize>(sheet: &Sheet, area: Area, cells: &[[T; PLANES]]) -> Result<()> {
-    let width = area.size().x as usize;
-    let padded = width.next_multiple_of(LANES as usize);
-    let mut values = vec![T::zeroed(); padded * area.size().y as usize];
-    for plane in 0..PLANES {
-        for (row, values) in cells.chunks(width).zip(values.chunks_mut(padded)) {
-            row.iter().zip(values).for_each(|(cell, value)| *value = cell[plane]);
-        }
-        sheet.write(plane_texels(sheet, area, plane, PLANES), &values)?;
-    }
-    Ok(())
 }

@@ -1,8 +1,9 @@
 //! Obstacles, emitters and sinks: which cells hold them, and the marks that tell the shaders.
 
 use anyhow::{Context, Result};
-use glam::{IVec2, UVec2, Vec2, Vec3, ivec2};
+use glam::{UVec2, Vec2, Vec3, ivec2, uvec2};
 
+use super::planes::aligned;
 use super::rule::MAX_MOVE;
 use crate::geometry::Area;
 
@@ -46,63 +47,96 @@ impl Fixtures {
         self.kinds[Area::whole(self.size).index(cell)]
     }
 
-    pub fn set(&mut self, cell: UVec2, kind: u8) {
-        self.kinds[Area::whole(self.size).index(cell)] = kind;
-    }
-
-    /// The kind that stands for `emitter`, taking over an unused one if need be.
-    pub fn kind_of(&mut self, emitter: Emitter) -> Result<u8> {
+    /// The kind that stands for `emitter`, or else an unused one that it can take over.
+    pub fn kind_for(&self, emitter: Emitter) -> Result<u8> {
         let emitter_kinds = || OBSTACLE + 1..=u8::MAX;
         let known = emitter_kinds().find(|&kind| self.emitters[usize::from(kind)] == emitter);
         let kind = known.or_else(|| {
             let mut is_used = [false; 256];
-            self.kinds.iter().for_each(|&kind| is_used[usize::from(kind)] = true);
+            for &kind in &self.kinds {
+                is_used[usize::from(kind)] = true;
+            }
             emitter_kinds().find(|&kind| !is_used[usize::from(kind)])
         });
-        let kind = kind.context("the grid already has 254 different emitters; remove some first")?;
-        self.emitters[usize::from(kind)] = emitter;
-        Ok(kind)
+        kind.context("the grid already has 254 different emitters; remove some first")
     }
 
-    /// The cells whose marks depend on those of `area`. Across an edge that is the grid's whole extent.
-    pub fn affected_by(&self, area: Area) -> Area {
-        let (min, max) = (area.min.as_ivec2() - REACH, area.max + REACH as u32);
-        let wraps = min.cmplt(IVec2::ZERO) | max.cmpgt(self.size);
-        Area {
-            min: UVec2::select(wraps, UVec2::ZERO, min.as_uvec2()),
-            max: UVec2::select(wraps, self.size, max),
+    /// Works out what changes if each cell of `area` gets the kind that `choose` gives for its present one.
+    pub fn plan(&self, area: Area, choose: impl Fn(UVec2, u8) -> u8) -> FixtureChange {
+        let kinds: Vec<u8> = area.cells().map(|cell| choose(cell, self.kind_at(cell))).collect();
+        let kind_after =
+            |cell| if area.contains(cell) { kinds[area.index(cell)] } else { self.kind_at(cell) };
+        let affected = within_reach(area, self.size);
+        let marks = affected.into_iter().map(|area| (area, marks(self.size, area, kind_after))).collect();
+        FixtureChange { area, kinds, marks }
+    }
+
+    pub fn apply(&mut self, change: &FixtureChange) {
+        let width = change.area.size().x as usize;
+        for (y, row) in (change.area.min.y..).zip(change.kinds.chunks(width)) {
+            let first = Area::whole(self.size).index(change.area.min.with_y(y));
+            self.kinds[first..][..width].copy_from_slice(row);
         }
     }
+}
 
-    /// The marks that `grid.wgsl` describes. Edges count as wrapping, which is safe for walls and open ones too.
-    pub fn marks(&self, area: Area) -> Vec<u32> {
-        let (size, corner) = (area.size().as_ivec2() + 2 * REACH, area.min.as_ivec2() - REACH);
-        let width = size.x as usize;
-        let around = (0..size.y).flat_map(|y| (0..size.x).map(move |x| corner + ivec2(x, y)));
-        let is_solid: Vec<bool> = around
-            .map(|cell| self.kind_at(cell.rem_euclid(self.size.as_ivec2()).as_uvec2()) == OBSTACLE)
-            .collect();
+/// New kinds for the cells of an area.
+pub struct FixtureChange {
+    area: Area,
+    kinds: Vec<u8>,
+    /// The new marks of all the cells that it affects.
+    pub marks: Vec<(Area, Vec<u32>)>,
+}
 
-        // The distance to the nearest obstacle, in king's moves, by one sweep each way.
-        let mut distance: Vec<u8> =
-            is_solid.iter().map(|&is_solid| if is_solid { 0 } else { REACH as u8 + 1 }).collect();
-        for _ in 0..2 {
-            for index in width + 1..distance.len() {
-                let behind = [1, width - 1, width, width + 1].map(|back| distance[index - back]);
-                distance[index] =
-                    behind.into_iter().fold(distance[index], |nearest, other| nearest.min(other + 1));
-            }
-            distance.reverse();
+/// The cells whose marks depend on those of `area`, in whole texels. Across the edges that is up to four blocks.
+fn within_reach(area: Area, size: UVec2) -> Vec<Area> {
+    let spans = |min: u32, max: u32, length: u32| {
+        let reach = REACH as u32;
+        if max - min + 2 * reach >= length {
+            return vec![(0, length)];
         }
-        let mark = |cell: UVec2| {
-            let index = (cell.as_ivec2() - corner).dot(ivec2(1, size.x)) as usize;
-            let neighbours = || {
-                (0..9).map(|way| u32::from(is_solid[index - width - 1 + way / 3 * width + way % 3]) << way)
-            };
-            let blocked = if distance[index] == 1 { neighbours().sum() } else { 0 };
-            let clearance = u32::from(distance[index].max(2) - 1);
-            clearance << 24 | blocked << 8 | u32::from(self.kind_at(cell))
-        };
-        area.cells().map(mark).collect()
+        let first = (min + length - reach) % length;
+        let end = (max + reach - 1) % length + 1;
+        if first < end { vec![(first, end)] } else { vec![(first, length), (0, end)] }
+    };
+    let mut blocks = Vec::new();
+    for (bottom, top) in spans(area.min.y, area.max.y, size.y) {
+        for (left, right) in spans(area.min.x, area.max.x, size.x) {
+            blocks.push(aligned(Area { min: uvec2(left, bottom), max: uvec2(right, top) }, size));
+        }
     }
+    blocks
+}
+
+/// The marks that `grid.wgsl` describes, for `area` of a grid. Far from any fixture they are zero.
+///
+/// Edges count as wrapping, which is safe for walls and open ones too.
+pub fn marks(grid: UVec2, area: Area, kind_at: impl Fn(UVec2) -> u8) -> Vec<u32> {
+    let size = area.size().as_ivec2() + 2 * REACH;
+    let corner = area.min.as_ivec2() - REACH;
+    let width = size.x as usize;
+    let around = (0..size.y).flat_map(|y| (0..size.x).map(move |x| corner + ivec2(x, y)));
+    let is_solid: Vec<bool> =
+        around.map(|cell| kind_at(cell.rem_euclid(grid.as_ivec2()).as_uvec2()) == OBSTACLE).collect();
+
+    // The chessboard distance to the nearest obstacle, by a two-pass distance transform.
+    let mut distance: Vec<u8> =
+        is_solid.iter().map(|&is_solid| if is_solid { 0 } else { REACH as u8 + 1 }).collect();
+    for _ in 0..2 {
+        for index in width + 1..distance.len() {
+            let behind = [1, width - 1, width, width + 1].map(|back| distance[index - back]);
+            distance[index] =
+                behind.into_iter().fold(distance[index], |nearest, other| nearest.min(other + 1));
+        }
+        distance.reverse();
+    }
+    let mark = |cell: UVec2| {
+        let index = (cell.as_ivec2() - corner).dot(ivec2(1, size.x)) as usize;
+        let neighbours =
+            || (0..9).map(|way| u32::from(is_solid[index - width - 1 + way / 3 * width + way % 3]) << way);
+        let blocked = if distance[index] == 1 { neighbours().sum() } else { 0 };
+        let clearance = u32::from(distance[index].max(2) - 1);
+        (REACH as u32 - clearance) << 24 | blocked << 8 | u32::from(kind_at(cell))
+    };
+    area.cells().map(mark).collect()
 }

@@ -4,32 +4,44 @@ mod contents;
 mod field;
 mod fixtures;
 mod kernels;
+mod layers;
 mod params;
 mod picture;
+mod planes;
 mod profile;
 mod rule;
+mod stamp;
 mod start;
 mod stats;
 mod tools;
 mod views;
 
+use std::any::Any;
 use std::ops::Range;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::DVec2;
 
 pub use profile::ShockTube;
 
-use super::{Kind, Legend, Paint, Params, Simulation, Start, Stat, State, Tool, scenes};
+use super::device::sized_work;
+use super::{
+    DeviceState, Edit, Explain, Kind, Legend, OnDevice, Params, PictureStatus, Simulation, Start, Stat,
+    State, Tool, scenes,
+};
+use crate::base::pending::{Pending, take_if_arrived};
 use crate::geometry::{Area, Rect};
 use crate::gpu::Gpu;
 use crate::render::Canvas;
-use contents::{Contents, Patch};
+use contents::{Cell, Contents, Patch};
 use field::Field;
 use fixtures::{NONE, OBSTACLE};
 use kernels::{FORCES, MEASURE, TOTALS, TRANSPORT, Wiring};
+use layers::Layers;
 use picture::{COLOUR, DRIFT, OVERLAY, Picture};
+use profile::Profile;
 use rule::Rule;
+use stamp::{PAINT, Stamp};
 
 pub static KIND: Kind = Kind {
     name: "gas",
@@ -38,7 +50,7 @@ pub static KIND: Kind = Kind {
     formats: &[start::NPY],
     takes_pictures: true,
     shortcuts: &[],
-    shaders: &[&TRANSPORT, &FORCES, &MEASURE, &TOTALS, &COLOUR, &DRIFT, &OVERLAY],
+    shaders: &[&TRANSPORT, &FORCES, &MEASURE, &TOTALS, &COLOUR, &DRIFT, &OVERLAY, &PAINT],
     scenes: scenes![
         "gas",
         "gas/ambient",
@@ -65,6 +77,15 @@ struct Gas {
     /// Whether the cells were written since the strips' speeds were worked out.
     edited: bool,
     picture: Picture,
+    profile: Profile,
+    unfinished: Option<Pending<Change>>,
+}
+
+/// What work in the background ends with.
+enum Change {
+    Uploaded,
+    Stamp(Box<Stamp>),
+    Resized(Box<Field>, Params),
 }
 
 impl Gas {
@@ -72,7 +93,7 @@ impl Gas {
         let gpu = start.gpu.get()?;
         let size = start.params.grid_size().unwrap_or_default();
         let mut field = Field::new(gpu, size)?;
-        field.fill(match start.state {
+        let upload = field.fill(match start.state {
             Some(state) => Contents::from_state(state, size)?,
             None => {
                 let cells = start::scattered(start.seed, start.params, size);
@@ -88,11 +109,45 @@ impl Gas {
             grid,
             edited: true,
             picture: Picture::new(gpu)?,
+            profile: Profile::default(),
+            unfinished: Some(upload.map(|()| Change::Uploaded)),
         })
     }
 
     fn wiring(&self) -> Wiring<'_> {
         Wiring { gpu: &self.gpu, grid: &self.grid, field: &self.field }
+    }
+
+    /// Starts to stretch the gas onto a grid of the size that `params` give.
+    fn resize(&mut self, params: &Params) -> Result<()> {
+        let size = params.grid_size().unwrap_or_default();
+        // All is allocated here, so that a size which does not fit is refused at once.
+        let mut field = Field::new(&self.gpu, size)?;
+        if self.field.has_dye {
+            field.allow_dye()?;
+        }
+        if self.field.fixtures.is_some() {
+            field.allow_fixtures()?;
+        }
+        let old = self.field.layers();
+        let params = params.clone();
+        let cells = Area::whole(size.max(old.size)).cell_count();
+        self.unfinished = Some(sized_work(cells, async move {
+            field.fill(old.contents().await?)?.await?;
+            Ok(Change::Resized(Box::new(field), params))
+        }));
+        Ok(())
+    }
+
+    fn replace_field(&mut self, field: Field) -> Result<()> {
+        self.picture = Picture::new(&self.gpu)?;
+        self.field = field;
+        Ok(())
+    }
+
+    fn note_edit(&mut self) {
+        self.edited = true;
+        self.profile.note_change();
     }
 }
 
@@ -105,6 +160,7 @@ impl Simulation for Gas {
         let (stages, drift) = (self.wiring().stages(&rule), self.picture.drift(self.wiring(), &self.params));
         let substeps = (steps.end - steps.start).saturating_mul(rule.substeps);
         self.step = steps.end;
+        self.profile.note_change();
         self.gpu.compute_steps(0..substeps, self.workload() as usize * stages.len(), 256, |pass, batch| {
             for _ in batch {
                 for stage in &stages {
@@ -117,23 +173,29 @@ impl Simulation for Gas {
     }
 
     fn configure(&mut self, params: &Params) -> Result<()> {
-        let size = params.grid_size().unwrap_or_default();
-        if size != self.field.size {
-            let mut field = Field::new(&self.gpu, size)?;
-            field.fill(self.field.contents()?)?;
-            (self.picture, self.field, self.edited) = (Picture::new(&self.gpu)?, field, true);
+        if params.grid_size() != Some(self.field.size) {
+            return self.resize(params);
         }
         self.params = params.clone();
         self.gpu.write(&self.grid, &Rule::new(params).grid);
         Ok(())
     }
 
-    fn stats(&self) -> Result<Vec<Stat>> {
-        Ok(stats::from_totals(&self.wiring().totals().wait()?))
+    fn apply(&mut self, edit: &Edit, _key: u64) -> Result<()> {
+        let stamp = match edit {
+            Edit::Picture(image) => Some(tools::load_image(&self.gpu, &mut self.field, image, &self.params)?),
+            _ => tools::paint(&self.gpu, &mut self.field, edit.as_paint()?, &self.params)?,
+        };
+        self.unfinished = stamp.map(|stamp| stamp.map(|stamp| Change::Stamp(Box::new(stamp))));
+        Ok(())
     }
 
-    fn state(&self) -> Result<State> {
-        Ok(self.field.contents()?.into_state())
+    fn measure(&self) -> Pending<Vec<Stat>> {
+        self.wiring().totals().map(|parts| stats::from_totals(&parts))
+    }
+
+    fn read_state(&self) -> Pending<State> {
+        self.field.layers().read()
     }
 
     fn bounds(&self) -> Rect {
@@ -146,51 +208,107 @@ impl Simulation for Gas {
             Wiring { gpu: &self.gpu, grid: &self.grid, field: &self.field },
             &self.params,
         )?;
-        profile::draw(canvas, &self.field, &self.params, self.step)
+        self.profile.draw(canvas, &self.params);
+        Ok(())
     }
 
     fn workload(&self) -> u64 {
         Area::whole(self.field.size).cell_count() as u64
     }
 
-    fn bytes_per_cell(&self) -> Option<u64> {
-        let rule = Rule::new(&self.params);
-        let (pass, has_fixtures) = (if self.field.has_dye { 48 } else { 24 }, self.field.fixtures.is_some());
-        Some(
-            rule.substeps
-                * (pass + u64::from(rule.has_forces || has_fixtures) * pass + 4 * u64::from(has_fixtures)),
-        )
-    }
-
     fn tools(&self) -> Vec<Tool> {
         tools::list(&self.params)
     }
 
-    fn paint(&mut self, paint: &Paint, _key: u64) -> Result<()> {
-        self.edited = true;
-        tools::paint(&mut self.field, paint, &self.params)
+    fn on_device(&self) -> Option<&dyn OnDevice> {
+        Some(self)
     }
 
-    fn load_picture(&mut self, picture: &image::RgbaImage, _key: u64) -> Result<()> {
-        self.edited = true;
-        tools::load_picture(&mut self.field, picture, &self.params)
+    fn on_device_mut(&mut self) -> Option<&mut dyn OnDevice> {
+        Some(self)
+    }
+}
+
+impl OnDevice for Gas {
+    fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
+    fn settle(&mut self) -> Result<bool> {
+        if !self.gpu.are_compiled(&[Stamp::variant(), self.wiring().totals_variant()]) {
+            return Ok(false);
+        }
+        if let Some(change) = take_if_arrived(&mut self.unfinished)? {
+            match change {
+                Change::Uploaded => {}
+                Change::Stamp(stamp) => stamp.apply(&self.gpu, &mut self.field)?,
+                Change::Resized(field, params) => {
+                    self.replace_field(*field)?;
+                    self.configure(&params)?;
+                }
+            }
+            self.note_edit();
+        }
+        Ok(self.unfinished.is_none())
+    }
+
+    fn can_step(&self) -> bool {
+        let mut variants = self.wiring().step_variants(&Rule::new(&self.params));
+        variants.extend(Picture::step_variants(&self.params));
+        self.gpu.are_compiled(&variants)
+    }
+
+    fn prepare_picture(&mut self) -> Result<PictureStatus> {
+        if !self.gpu.are_compiled(&Picture::draw_variants(self.wiring(), &self.params)) {
+            return Ok(PictureStatus::Unavailable);
+        }
+        self.profile.prepare(&self.field, &self.params, self.step)
+    }
+
+    fn bytes_per_cell(&self) -> u64 {
+        let rule = Rule::new(&self.params);
+        let has_fixtures = self.field.fixtures.is_some();
+        let passes = if rule.has_forces || has_fixtures { 2 } else { 1 };
+        let bytes_per_pass = if self.field.has_dye { 48 } else { 24 };
+        rule.substeps * (passes * bytes_per_pass + 4 * u64::from(has_fixtures))
+    }
+
+    fn copy_state(&self) -> Result<Box<dyn DeviceState>> {
+        Ok(Box::new(self.field.layers().duplicate()?))
+    }
+
+    fn restore(&mut self, copy: &dyn DeviceState, step: u64, params: &Params) -> Result<()> {
+        let copy: &Layers = (copy as &dyn Any).downcast_ref().context("the copy is not of a gas")?;
+        self.unfinished = None;
+        if copy.size != self.field.size {
+            self.replace_field(Field::new(&self.gpu, copy.size)?)?;
+        }
+        self.field.restore(copy)?;
+        self.step = step;
+        self.note_edit();
+        self.configure(params)
+    }
+}
+
+impl Explain for Gas {
     fn legend(&self) -> Option<Legend> {
         views::Scale::new(&self.params).legend()
     }
 
-    fn probe(&self, point: DVec2) -> Result<Option<String>> {
-        let Some(area) = Area::at(point, self.field.size) else { return Ok(None) };
-        let patch = self.field.read(area)?;
-        let cell = patch.cells[patch.area.index(area.min)];
-        let gas =
-            format!("density {:.3}, velocity ({:.3}, {:.3})", cell.density, cell.velocity.x, cell.velocity.y);
-        let what = match self.field.fixtures.as_ref().map_or(NONE, |fixtures| fixtures.kind_at(area.min)) {
-            NONE => gas,
-            OBSTACLE => "obstacle".into(),
-            _ => format!("{gas}, held"),
+    fn read_probe(&self, point: DVec2) -> Pending<Option<String>> {
+        let Some(Area { min: place, .. }) = Area::at(point, self.field.size) else {
+            return Pending::ready(Ok(None));
         };
-        Ok(Some(format!("({}, {}): {what}", area.min.x, area.min.y)))
+        let kind = self.field.fixtures.as_ref().map_or(NONE, |fixtures| fixtures.kind_at(place));
+        self.field.read_row(place, 1).map(move |cells| {
+            let Cell { density, velocity } = cells[0];
+            let gas = format!("density {density:.3}, velocity ({:.3}, {:.3})", velocity.x, velocity.y);
+            let what = match kind {
+                NONE => gas,
+                OBSTACLE => "obstacle".into(),
+                _ => format!("{gas}, held"),
+            };
+            Some(format!("({}, {}): {what}", place.x, place.y))
+        })
     }
 }

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use glam::{DVec2, dvec2, uvec2};
 
+use super::contents::Cell;
 use super::field::Field;
 use super::params::{PROFILE, SOUND_SPEED, TIME_SCALE};
-use crate::geometry::Area;
+use crate::base::pending::{Pending, take_if_arrived};
 use crate::render::{Canvas, Colour};
-use crate::sims::Params;
+use crate::sims::{Params, PictureStatus};
 
 const TUBE: ShockTube = ShockTube { left: 3.0, right: 1.0 };
 const MEASURED: Colour = Colour::WHITE;
@@ -49,15 +50,52 @@ impl ShockTube {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, field: &Field, params: &Params, step: u64) -> Result<()> {
-    let profile = params.text(&PROFILE);
-    if profile == "none" {
-        return Ok(());
+/// The middle row, as it was at a step.
+struct Row {
+    step: u64,
+    cells: Vec<Cell>,
+}
+
+/// The latest row that has arrived from the device.
+#[derive(Default)]
+pub struct Profile {
+    row: Option<Row>,
+    arriving: Option<Pending<Row>>,
+    /// Whether the latest row that was asked for is of the gas as it is now.
+    has_asked: bool,
+}
+
+impl Profile {
+    pub fn note_change(&mut self) {
+        self.has_asked = false;
     }
-    let size = field.size.as_dvec2();
-    let row = field
-        .read(Area { min: uvec2(0, field.size.y / 2), max: field.size.with_y(field.size.y / 2 + 1) })?
-        .cells;
+
+    pub fn prepare(&mut self, field: &Field, params: &Params, step: u64) -> Result<PictureStatus> {
+        if params.text(&PROFILE) == "none" {
+            *self = Self::default();
+            return Ok(PictureStatus::Current);
+        }
+        if let Some(row) = take_if_arrived(&mut self.arriving)? {
+            self.row = Some(row);
+        }
+        if !self.has_asked && self.arriving.is_none() {
+            let cells = field.read_row(uvec2(0, field.size.y / 2), field.size.x);
+            self.arriving = Some(cells.map(move |cells| Row { step, cells }));
+            self.has_asked = true;
+        }
+        Ok(if self.arriving.is_none() { PictureStatus::Current } else { PictureStatus::Lagging })
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, params: &Params) {
+        if let Some(row) = &self.row {
+            draw(canvas, &row.cells, params, row.step);
+        }
+    }
+}
+
+fn draw(canvas: &mut Canvas, row: &[Cell], params: &Params, step: u64) {
+    let profile = params.text(&PROFILE);
+    let size = params.grid_size().unwrap_or_default().as_dvec2();
     let peak = row.iter().map(|cell| f64::from(cell.density)).fold(1e-6, f64::max);
     let top = if profile == "shock_tube" { 4.0 } else { peak.log2().ceil().exp2() };
     let curve = |density: &dyn Fn(usize) -> f64| -> Vec<DVec2> {
@@ -94,5 +132,4 @@ pub fn draw(canvas: &mut Canvas, field: &Field, params: &Params, step: u64) -> R
     canvas.polyline(&measured, 3.0 * point, Colour::VESSEL);
     canvas.polyline(&measured, 1.4 * point, MEASURED);
     canvas.label(key(1.0), "simulated density", 14.0, MEASURED);
-    Ok(())
 }

@@ -1,18 +1,27 @@
-//! What each tool, and a loaded image, does to the cells.
+//! The gas's tools, and the stamp that each of them, or a loaded image, makes.
 
-use anyhow::Result;
-use glam::{Vec2, Vec3};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use glam::{DVec2, UVec2, Vec2, Vec3};
 use image::{Pixel, RgbaImage};
+use wgpu::TextureFormat::{R8Uint, R32Uint, Rg32Uint, Rgba8Uint};
 
-use super::contents::{Cell, Patch};
 use super::field::Field;
 use super::fixtures::{Emitter, NONE, OBSTACLE};
 use super::params::{IMAGE_AS, SOUND_SPEED, VIEW};
 use super::rule::MAX_MOVE;
+use super::stamp::{Brush, Operation, Stamp};
+use crate::base::pending::Pending;
+use crate::files::pictures;
 use crate::geometry::{Area, Shape, cell_centre, nearest_on_segment};
+use crate::gpu::{Gpu, Sheet};
 use crate::render::Colour;
+use crate::sims::device::sized_work;
 use crate::sims::{Paint, Params, Tool};
 
+/// The speed that a dab of `attract` or `repel` gives, as a share of the typical one.
+const PUSH_SHARE: f32 = 0.15;
 /// White in an image becomes this many times the usual density.
 const DABS_FOR_WHITE: f64 = 5.0;
 /// A tool's speeds without pressure, in cells per step. With it they follow the speed of sound.
@@ -53,107 +62,132 @@ fn typical_speed(params: &Params) -> f64 {
     Some(params.real(&SOUND_SPEED)).filter(|speed| *speed > 0.0).unwrap_or(TYPICAL_SPEED)
 }
 
-pub fn paint(field: &mut Field, paint: &Paint, params: &Params) -> Result<()> {
-    let Some(area) = paint.shape.bounds().cells(field.size) else { return Ok(()) };
+/// What a tool does to the cells that its shape covers.
+enum Effect {
+    Gas(Operation),
+    /// Adds this speed toward the middle of the shape.
+    Pull(f32),
+    /// Makes them fixtures of this kind.
+    Fixture(u8),
+}
+
+/// Makes room in `field` for what `paint` needs, and starts on its stamp. None if it changes no cell.
+pub fn paint(gpu: &Gpu, field: &mut Field, paint: &Paint, params: &Params) -> Result<Option<Pending<Stamp>>> {
+    let Some(area) = paint.shape.bounds().cells(field.size) else { return Ok(None) };
+    let brush = Brush {
+        colour: paint.colour.map_or(Vec3::ZERO, Colour::rgb),
+        density: paint.density.unwrap_or(usual_density(params)) as f32,
+        velocity: paint.velocity.clamp_length_max(MAX_MOVE).as_vec2(),
+        strength: paint.strength.unwrap_or(1.0) as f32,
+        ..Brush::default()
+    };
+    let Brush { colour: dye, density, velocity, strength, .. } = brush;
+    let pull = PUSH_SHARE * strength * typical_speed(params) as f32;
+    let effect = match paint.tool.as_str() {
+        "inject" => Effect::Gas(Operation::Inject),
+        "stir" => Effect::Gas(Operation::Stir),
+        "dye" => Effect::Gas(Operation::Tint),
+        Tool::ERASE => Effect::Gas(Operation::Erase),
+        "attract" => Effect::Pull(pull),
+        "repel" => Effect::Pull(-pull),
+        "obstacle" => Effect::Fixture(OBSTACLE),
+        "emitter" => Effect::Fixture(field.add_emitter(Emitter { density, velocity, strength, dye })?),
+        "sink" => Effect::Fixture(field.add_emitter(Emitter { strength, ..Emitter::default() })?),
+        "remove" if field.fixtures.is_none() => Effect::Gas(Operation::Tidy),
+        "remove" => Effect::Fixture(NONE),
+        other => bail!("the gas has no tool `{other}`"),
+    };
     if paint.colour.is_some() {
         field.allow_dye()?;
     }
-    let velocity = paint.velocity.clamp_length_max(MAX_MOVE).as_vec2();
-    let colour = paint.colour.map_or(Vec3::ZERO, Colour::rgb);
-    let strength = paint.strength.unwrap_or(1.0) as f32;
-
-    let density = paint.density.unwrap_or(usual_density(params)) as f32;
-
-    let tool = paint.tool.as_str();
-    if ["obstacle", "emitter", "sink"].contains(&tool) || tool == "remove" && field.fixtures.is_some() {
-        field.change_fixtures(area, |fixtures| {
-            let kind = match tool {
-                "obstacle" => OBSTACLE,
-                "emitter" => fixtures.kind_of(Emitter { density, velocity, strength, dye: colour })?,
-                "sink" => fixtures.kind_of(Emitter { strength, ..Emitter::default() })?,
-                _ => NONE,
+    let gpu = gpu.clone();
+    let shape = paint.shape.clone();
+    let stamp = match effect {
+        Effect::Gas(operation) => sized_work(area.cell_count(), async move {
+            let covered: Vec<u8> = area.cells().map(|cell| shape.covers(cell).into()).collect();
+            let mask = Sheet::holding(&gpu, R8Uint, area.size(), &covered)?;
+            Ok(Stamp { area, operation, brush, mask, fixtures: None })
+        }),
+        Effect::Pull(speed) => sized_work(area.cell_count(), async move {
+            let push = |cell| {
+                if shape.covers(cell) { speed * inward(&shape, cell_centre(cell)) } else { Vec2::ZERO }
             };
-            area.cells().filter(|&cell| paint.shape.covers(cell)).for_each(|cell| fixtures.set(cell, kind));
-            Ok(())
-        })?;
-    }
-
-    let pull = 0.15 * strength * typical_speed(params) as f32;
-    change_gas(field, area, |place, cell, dye| {
-        let inward =
-            || (heart(&paint.shape, cell_centre(place)) - cell_centre(place)).as_vec2().normalize_or_zero();
-        match tool {
-            _ if !paint.shape.covers(place) => {}
-            "inject" if density > 0.0 => {
-                cell.density += density;
-                cell.velocity = cell.velocity.lerp(velocity, density / cell.density);
-                *dye = dye.lerp(colour, density / cell.density);
-            }
-            "stir" => cell.velocity = cell.velocity.lerp(velocity, strength),
-            "dye" => {
-                *dye = dye.lerp(colour, strength);
-                cell.velocity =
-                    if velocity == Vec2::ZERO { cell.velocity } else { cell.velocity.lerp(velocity, 0.25) };
-            }
-            "attract" => cell.velocity += pull * inward(),
-            "repel" => cell.velocity -= pull * inward(),
-            Tool::ERASE => cell.density = 0.0,
-            _ => {}
+            let mask =
+                Sheet::holding(&gpu, Rg32Uint, area.size(), &area.cells().map(push).collect::<Vec<_>>())?;
+            Ok(Stamp { area, operation: Operation::Push, brush, mask, fixtures: None })
+        }),
+        Effect::Fixture(kind) => {
+            let fixtures = field.allow_fixtures()?.clone();
+            sized_work(area.cell_count(), async move {
+                let change = fixtures.plan(area, |cell, old| if shape.covers(cell) { kind } else { old });
+                Stamp::of_fixtures(&gpu, area, change)
+            })
         }
-    })
+    };
+    Ok(Some(stamp))
 }
 
-/// The point that a shape attracts to or repels from.
-fn heart(shape: &Shape, point: glam::DVec2) -> glam::DVec2 {
-    match shape {
+/// The direction in which a shape attracts: to a stroke's line, or else to the centre.
+fn inward(shape: &Shape, point: DVec2) -> Vec2 {
+    let target = match shape {
         Shape::Stroke { from, to, .. } => nearest_on_segment(point, *from, *to),
         _ => shape.bounds().centre(),
-    }
+    };
+    (target - point).as_vec2().normalize_or_zero()
 }
 
-pub fn load_picture(field: &mut Field, picture: &RgbaImage, params: &Params) -> Result<()> {
-    let whole = Area::whole(field.size);
-    let pixel = |place: glam::UVec2| picture.get_pixel(place.x, place.y);
-    if params.text(&IMAGE_AS) == "obstacles" {
-        field.change_fixtures(whole, |fixtures| {
-            for place in whole.cells() {
-                let [brightness, opacity] = pixel(place).to_luma_alpha().0;
-                let was = fixtures.kind_at(place);
-                let otherwise = if was == OBSTACLE { NONE } else { was };
-                fixtures.set(place, if brightness < 128 && opacity >= 128 { OBSTACLE } else { otherwise });
-            }
-            Ok(())
-        })?;
-        return change_gas(field, whole, |_, _, _| {});
-    }
-    let is_dye = params.text(&IMAGE_AS) == "dye";
-    if is_dye {
-        field.allow_dye()?;
-    }
-    let white = (DABS_FOR_WHITE * usual_density(params)) as f32;
-    change_gas(field, whole, |place, cell, dye| {
-        let [brightness, opacity] = pixel(place).to_luma_alpha().0.map(|level| f32::from(level) / 255.0);
-        if is_dye {
-            *dye = opacity * Colour(pixel(place).0).rgb();
-        } else {
-            *cell = Cell { density: white * brightness * brightness * opacity, velocity: Vec2::ZERO };
+/// As [`paint`], for an image that is fitted to the grid.
+pub fn load_image(
+    gpu: &Gpu,
+    field: &mut Field,
+    image: &Arc<RgbaImage>,
+    params: &Params,
+) -> Result<Pending<Stamp>> {
+    let area = Area::whole(field.size);
+    let cells = area.cell_count().max(image.pixels().len());
+    let gpu = gpu.clone();
+    let image = image.clone();
+    let fitted = move || pictures::fitted(&image, area.size());
+    let stamp =
+        move |operation, mask| Stamp { area, operation, brush: Brush::default(), mask, fixtures: None };
+    Ok(match params.text(&IMAGE_AS).as_str() {
+        "obstacles" => {
+            let fixtures = field.allow_fixtures()?.clone();
+            sized_work(cells, async move {
+                let image = fitted();
+                Stamp::of_fixtures(
+                    &gpu,
+                    area,
+                    fixtures.plan(area, |cell, old| kind_under_image(&image, cell, old)),
+                )
+            })
+        }
+        "dye" => {
+            field.allow_dye()?;
+            sized_work(cells, async move {
+                Ok(stamp(Operation::SetDye, Sheet::holding(&gpu, Rgba8Uint, area.size(), &fitted())?))
+            })
+        }
+        _ => {
+            let white = (DABS_FOR_WHITE * usual_density(params)) as f32;
+            let density = move |pixel: &image::Rgba<u8>| {
+                let [brightness, opacity] = pixel.to_luma_alpha().0.map(|level| f32::from(level) / 255.0);
+                white * brightness * brightness * opacity
+            };
+            sized_work(cells, async move {
+                let densities: Vec<f32> = fitted().pixels().map(density).collect();
+                Ok(stamp(Operation::SetDensity, Sheet::holding(&gpu, R32Uint, area.size(), &densities)?))
+            })
         }
     })
 }
 
-/// Lets `change` edit the cells round `area`, and then keeps obstacles empty and empty cells plain zero.
-fn change_gas(field: &Field, area: Area, change: impl Fn(glam::UVec2, &mut Cell, &mut Vec3)) -> Result<()> {
-    let mut patch = field.read(area)?;
-    let Patch { area, cells, dye } = &mut patch;
-    for (index, (place, cell)) in area.cells().zip(cells).enumerate() {
-        let mut unused = Vec3::ZERO;
-        let dye = dye.as_mut().map_or(&mut unused, |dye| &mut dye[index]);
-        change(place, cell, dye);
-        if cell.density == 0.0
-            || field.fixtures.as_ref().is_some_and(|fixtures| fixtures.kind_at(place) == OBSTACLE)
-        {
-            (*cell, *dye) = (Cell::default(), Vec3::ZERO);
-        }
+/// An image replaces the obstacles with its dark parts, and leaves emitters alone elsewhere.
+fn kind_under_image(image: &RgbaImage, cell: UVec2, old: u8) -> u8 {
+    let [brightness, opacity] = image.get_pixel(cell.x, cell.y).to_luma_alpha().0;
+    match old {
+        _ if brightness < 128 && opacity >= 128 => OBSTACLE,
+        OBSTACLE => NONE,
+        other => other,
     }
-    field.write(&patch)
 }

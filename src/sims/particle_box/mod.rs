@@ -15,9 +15,10 @@ pub use engine::step_particles;
 pub use walls::Walls;
 
 use super::{
-    Edit, Grip, Histogram, Kind, Legend, MAX_PARTICLES, Paint, Param, Params, Simulation, Stage, Start, Stat,
-    State, Tool, Value, scenes,
+    Edit, Explain, Grip, Handle, Histogram, Kind, Legend, MAX_PARTICLES, Param, Params, Simulation, Stage,
+    Start, Stat, State, Tool, Value, scenes,
 };
+use crate::base::pending::Pending;
 use crate::geometry::Rect;
 use crate::random;
 use crate::render::{Canvas, Colour};
@@ -179,22 +180,23 @@ impl Simulation for ParticleBox {
         Ok(())
     }
 
-    fn stats(&self) -> Result<Vec<Stat>> {
-        Ok(vec![
+    fn measure(&self) -> Pending<Vec<Stat>> {
+        Pending::ready(Ok(vec![
             Stat::real("kinetic_energy", self.kinetic_energy()),
             Stat::count("bounces", self.bounces),
             Stat {
                 expected: Some(("ideal gas law", self.ideal_pressure())),
                 ..Stat::real("pressure", self.pressure())
             },
-        ])
+        ]))
     }
 
-    fn state(&self) -> Result<State> {
-        Ok(storage::to_state(self.positions.clone(), self.velocities.clone())
+    fn read_state(&self) -> Pending<State> {
+        let state = storage::to_state(self.positions.clone(), self.velocities.clone())
             .with(IMPULSE, self.impulses.clone())
             .with(BOUNCES, vec![self.bounces])
-            .with(ELAPSED, vec![self.elapsed]))
+            .with(ELAPSED, vec![self.elapsed]);
+        Pending::ready(Ok(state))
     }
 
     fn bounds(&self) -> Rect {
@@ -213,10 +215,20 @@ impl Simulation for ParticleBox {
         }]
     }
 
-    fn paint(&mut self, _: &Paint, _: u64) -> Result<()> {
+    fn apply(&mut self, _: &Edit, _: u64) -> Result<()> {
         anyhow::bail!("the box has nothing to paint; set `ground_x` to tilt its ground")
     }
 
+    fn workload(&self) -> u64 {
+        self.positions.len() as u64
+    }
+
+    fn handle(&self) -> Option<&dyn Handle> {
+        Some(self)
+    }
+}
+
+impl Handle for ParticleBox {
     fn dragged_to(&self, point: DVec2) -> Vec<Edit> {
         let slope = (point.y / point.x.abs().max(0.05).copysign(point.x))
             .clamp(-MOST_DRAGGED_SLOPE, MOST_DRAGGED_SLOPE);
@@ -225,7 +237,9 @@ impl Simulation for ParticleBox {
         let is_moved = Walls::new(ground).is_ok_and(|walls| walls != self.walls);
         if is_moved { vec![set(GROUND_Y, ground.y), set(GROUND_X, ground.x)] } else { Vec::new() }
     }
+}
 
+impl Explain for ParticleBox {
     fn histogram(&self) -> Option<Histogram> {
         let (mut counts, bin_width) = (vec![0; SPEED_BINS], self.top_speed / SPEED_BINS as f64);
         self.velocities
@@ -236,9 +250,5 @@ impl Simulation for ParticleBox {
 
     fn legend(&self) -> Option<Legend> {
         Some(Legend { title: "speed", colours: picture::shades().into(), range: [0.0, self.top_speed] })
-    }
-
-    fn workload(&self) -> u64 {
-        self.positions.len() as u64
     }
 }

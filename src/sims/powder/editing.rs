@@ -1,23 +1,41 @@
-//! Powder's edits. Each reads the cells that it touches, changes them in memory and writes them back.
+//! Turns each of powder's edits into a stamp.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use glam::{IVec2, UVec2, uvec2};
 use image::RgbaImage;
-use rand::seq::SliceRandom;
 
 use super::Powder;
-use super::field::{Nursery, material_of};
-use super::materials::{AIR, Material};
+use super::field::{CellFactory, material_of};
+use super::materials::{AIR, Material, Materials};
+use super::stamp::{Selection, Stamp, sprinkle_picks};
+use crate::base::pending::Pending;
+use crate::files::pictures;
 use crate::geometry::{Area, Rect};
-use crate::random;
 use crate::render::Colour;
-use crate::sims::{Clip, Paint, Sandbox, Tool};
+use crate::sims::device::sized_work;
+use crate::sims::{Clip, Edit, Paint, Sandbox, Tool};
 
-const SPRINKLED_DOTS: usize = 5;
+/// None if the edit turns out to change no cell.
+pub type PendingStamp = Pending<Option<Stamp>>;
 
 impl Powder {
+    pub(super) fn stamp_for(&self, edit: &Edit, key: u64) -> Result<PendingStamp> {
+        let factory = CellFactory::new(&self.materials, key);
+        Ok(match edit {
+            Edit::Paint(paint) => self.paint(paint, factory)?,
+            Edit::Sprinkle { tool } => {
+                Pending::ready(self.sprinkle(self.material_of_tool(tool)?, factory, key).map(Some))
+            }
+            Edit::Fill { tool, at } => self.fill(self.material_of_tool(tool)?, *at, factory),
+            Edit::Paste { clip, corner } => self.paste(clip.clone(), *corner, factory),
+            Edit::Picture(image) => self.load_image(image.clone(), factory),
+            Edit::Set { name, .. } => bail!("`{name}` is a parameter, and makes no stamp"),
+        })
+    }
+
     fn material_of_tool(&self, tool: &str) -> Result<u8> {
         let material = self.materials.named(tool).map(|material| material.id);
         material
@@ -25,84 +43,99 @@ impl Powder {
             .with_context(|| format!("`{tool}` is not a material"))
     }
 
-    /// Puts new particles wherever `choose` gives a material other than the one that is there.
-    fn change(&self, area: Area, key: u64, mut choose: impl FnMut(UVec2, u8) -> Option<u8>) -> Result<()> {
-        let (mut cells, nursery) = (self.engine.field.read(area)?, Nursery::new(&self.materials, key));
-        for (place, cell) in area.cells().zip(&mut cells) {
-            if let Some(material) =
-                choose(place, material_of(*cell)).filter(|material| *material != material_of(*cell))
-            {
-                *cell = nursery.cell(material, place);
-            }
-        }
-        self.engine.write(area, &cells)
-    }
-
-    pub(super) fn paint_shape(&self, paint: &Paint, key: u64) -> Result<()> {
-        let material = self.material_of_tool(&paint.tool)?;
-        let replaced = paint.replace.as_ref().map(|name| self.material_of_tool(name)).transpose()?;
-        let Some(area) = paint.shape.bounds().cells(self.engine.field.size) else { return Ok(()) };
-        self.change(area, key, |place, old| {
-            (replaced.is_none_or(|id| id == old) && paint.shape.covers(place)).then_some(material)
+    /// A stamp over the cells that `rect` touches.
+    fn stamp_within(
+        &self,
+        rect: Rect,
+        factory: CellFactory,
+        selection: Selection,
+        choose: impl FnMut(UVec2) -> Option<u8> + Send + 'static,
+    ) -> PendingStamp {
+        let Some(area) = rect.cells(self.engine.field.size) else { return Pending::ready(Ok(None)) };
+        let gpu = self.gpu.clone();
+        sized_work(area.cell_count(), async move {
+            let mut stamp = Stamp::new(&gpu, area, &factory, choose)?;
+            stamp.selection = selection;
+            Ok(Some(stamp))
         })
     }
 
-    pub(super) fn paint_picture(&self, picture: &RgbaImage, key: u64) -> Result<()> {
-        let nearest = |colour: Colour| {
-            let distance =
-                |material: &&Material| (material.colour.rgb().distance_squared(colour.rgb()) * 1e6) as u32;
-            self.materials.all.iter().min_by_key(distance).map_or(AIR, |material| material.id)
+    fn paint(&self, paint: &Paint, factory: CellFactory) -> Result<PendingStamp> {
+        let material = self.material_of_tool(&paint.tool)?;
+        let selection = match &paint.replace {
+            Some(name) => Selection::Replacing(self.material_of_tool(name)?),
+            None => Selection::All,
         };
-        let mut known = HashMap::new();
-        self.change(self.engine.whole(), key, |place, _| {
-            let pixel = picture.get_pixel(place.x, place.y).0;
-            Some(if pixel[3] < 128 {
-                AIR
-            } else {
-                *known.entry(pixel).or_insert_with(|| nearest(Colour(pixel)))
-            })
+        let shape = paint.shape.clone();
+        Ok(self.stamp_within(shape.bounds(), factory, selection, move |place| {
+            shape.covers(place).then_some(material)
+        }))
+    }
+
+    fn paste(&self, clip: Arc<Clip>, corner: IVec2, factory: CellFactory) -> PendingStamp {
+        let rect = Rect { min: corner.as_dvec2(), max: corner.as_dvec2() + clip.size.as_dvec2() };
+        let is_known = self.materials.known_ids();
+        self.stamp_within(rect, factory, Selection::All, move |place| {
+            let material = clip.at((place.as_ivec2() - corner).as_uvec2());
+            (material != AIR && is_known[usize::from(material)]).then_some(material)
+        })
+    }
+
+    fn sprinkle(&self, material: u8, factory: CellFactory, key: u64) -> Result<Stamp> {
+        let size = self.engine.field.size;
+        let top_row = Area { min: uvec2(0, size.y - 1), max: size };
+        let mut stamp = Stamp::new(&self.gpu, top_row, &factory, |_| Some(material))?;
+        stamp.selection = Selection::Sprinkled(sprinkle_picks(&self.gpu, size.x, key)?);
+        Ok(stamp)
+    }
+
+    /// A flood has no bound on its number of passes, so its mask is worked out in memory, from a readback.
+    fn fill(&self, material: u8, start: UVec2, factory: CellFactory) -> PendingStamp {
+        let whole = self.engine.whole();
+        if !whole.contains(start) {
+            return Pending::ready(Ok(None));
+        }
+        let gpu = self.gpu.clone();
+        let grid = self.engine.field.grid();
+        sized_work(whole.cell_count(), async move {
+            let materials = grid.read_whole().await?.into_iter().map(material_of).collect();
+            let mut clip = Clip { size: whole.size(), materials };
+            let Some(area) = clip.flood(start, material) else { return Ok(None) };
+            Stamp::new(&gpu, area, &factory, |place| (clip.at(place) == material).then_some(material))
+                .map(Some)
+        })
+    }
+
+    fn load_image(&self, image: Arc<RgbaImage>, factory: CellFactory) -> PendingStamp {
+        let whole = self.engine.whole();
+        let gpu = self.gpu.clone();
+        let materials = self.materials.clone();
+        sized_work(whole.cell_count().max(image.pixels().len()), async move {
+            let image = pictures::fitted(&image, whole.size());
+            let mut known = HashMap::new();
+            let choose = |place: UVec2| {
+                let pixel = image.get_pixel(place.x, place.y).0;
+                Some(*known.entry(pixel).or_insert_with(|| material_of_pixel(&materials, Colour(pixel))))
+            };
+            Stamp::new(&gpu, whole, &factory, choose).map(Some)
         })
     }
 }
 
+/// The material nearest in colour, or air for a pixel that is mostly clear.
+fn material_of_pixel(materials: &Materials, pixel: Colour) -> u8 {
+    if pixel.0[3] < 128 {
+        return AIR;
+    }
+    let distance = |material: &&Material| (material.colour.rgb().distance_squared(pixel.rgb()) * 1e6) as u32;
+    materials.all.iter().min_by_key(distance).map_or(AIR, |material| material.id)
+}
+
 impl Sandbox for Powder {
-    fn sprinkle(&self, tool: &str, key: u64) -> Result<()> {
-        let material = self.material_of_tool(tool)?;
-        let size = self.engine.field.size;
-        let top = Area { min: uvec2(0, size.y - 1), max: size };
-        let row = self.copy(top)?.materials;
-        let mut empty: Vec<_> = top.cells().filter(|place| row[place.x as usize] == AIR).collect();
-        empty.shuffle(&mut random::stream(key));
-        empty.truncate(SPRINKLED_DOTS);
-        self.change(top, key, |place, _| empty.contains(&place).then_some(material))
-    }
-
-    fn fill(&self, tool: &str, start: UVec2, key: u64) -> Result<()> {
-        let (material, whole) = (self.material_of_tool(tool)?, self.engine.whole());
-        if start.cmpge(whole.max).any() {
-            return Ok(());
-        }
-        let mut clip = self.copy(whole)?;
-        let filled = clip.flood(start, material);
-        filled.map_or(Ok(()), |area| {
-            self.change(area, key, |place, _| Some(clip.materials[whole.index(place)]))
-        })
-    }
-
-    fn copy(&self, area: Area) -> Result<Clip> {
-        Ok(Clip {
-            size: area.size(),
-            materials: self.engine.field.read(area)?.into_iter().map(material_of).collect(),
-        })
-    }
-
-    fn paste(&self, clip: &Clip, corner: IVec2, key: u64) -> Result<()> {
-        let rect = Rect { min: corner.as_dvec2(), max: corner.as_dvec2() + clip.size.as_dvec2() };
-        let Some(area) = rect.cells(self.engine.field.size) else { return Ok(()) };
-        let is_known = self.materials.known_ids();
-        self.change(area, key, |place, _| {
-            Some(clip.at((place.as_ivec2() - corner).as_uvec2()))
-                .filter(|&id| id != AIR && is_known[usize::from(id)])
+    fn copy(&self, area: Area) -> Pending<Clip> {
+        let cells = self.engine.field.grid().read(area);
+        sized_work(area.cell_count(), async move {
+            Ok(Clip { size: area.size(), materials: cells.await?.into_iter().map(material_of).collect() })
         })
     }
 

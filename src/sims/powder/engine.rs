@@ -7,7 +7,7 @@ use glam::{IVec2, UVec2, uvec2};
 use wgpu::BindingResource;
 use wgpu::TextureFormat::R32Uint;
 
-use super::field::{Cell, Field};
+use super::field::Field;
 use super::materials::Materials;
 use super::table;
 use crate::base::pending::Pending;
@@ -141,11 +141,6 @@ impl Engine {
 
     pub fn heads(&self) -> Option<&Sheet> {
         self.heads.as_ref().map(|heads| &heads[0])
-    }
-
-    pub fn write(&self, area: Area, cells: &[Cell]) -> Result<()> {
-        self.wake(area);
-        self.field.write(area, cells)
     }
 
     /// Keeps the tiles round `area` awake for the next two steps at least.

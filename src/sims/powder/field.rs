@@ -4,21 +4,23 @@ use anyhow::Result;
 use glam::{UVec2, uvec2};
 
 use super::materials::{Kind, Materials, WALL};
+use crate::base::job;
+use crate::base::pending::Pending;
 use crate::geometry::Area;
-use crate::gpu::{Gpu, Sheet};
+use crate::gpu::{Gpu, Sheet, bands};
 use crate::random;
 
 /// A material's id in the low byte, and in the high one the flags that `cells.wgsl` names.
 pub type Cell = u16;
 
 /// Makes new particles, whose direction and age are drawn from a key and their place.
-pub struct Nursery {
+pub struct CellFactory {
     key: u64,
     /// By material, the flags that start at random. Air has none, nor has a source, whose flags are its memory.
     random_flags: [u8; 256],
 }
 
-impl Nursery {
+impl CellFactory {
     pub fn new(materials: &Materials, key: u64) -> Self {
         const DIRECTION_AND_SMALL_AGE: u8 = 0b0011_1010;
         let mut random_flags = [0; 256];
@@ -59,31 +61,69 @@ impl Field {
         &self.buffers[self.current]
     }
 
-    pub fn read(&self, area: Area) -> Result<Vec<Cell>> {
-        let (texels, skipped) = self.texels(area);
-        let stored: Vec<Cell> = self.cells().read(texels)?;
-        let rows = stored.chunks(2 * texels.size().x as usize);
-        Ok(rows.map(|row| &row[skipped..][..area.size().x as usize]).collect::<Vec<_>>().concat())
+    /// A handle to the grid that holds the state now.
+    pub fn grid(&self) -> CellSheet {
+        CellSheet { size: self.size, sheet: self.cells().clone(), shift: self.current as u32 }
+    }
+}
+
+/// One of the field's grids, or a copy of one.
+#[derive(Clone)]
+pub struct CellSheet {
+    pub size: UVec2,
+    pub sheet: Sheet,
+    /// The columns by which its chunks are shifted.
+    pub shift: u32,
+}
+
+impl CellSheet {
+    /// The cells that `area` holds now.
+    pub fn read(&self, area: Area) -> Pending<Vec<Cell>> {
+        let texels = self.texels(area);
+        let skipped = (area.min.x + self.shift) as usize % 2;
+        self.sheet.read::<Cell>(texels).map(move |stored| {
+            let rows = stored.chunks(2 * texels.size().x as usize);
+            rows.map(|row| &row[skipped..][..area.size().x as usize]).collect::<Vec<_>>().concat()
+        })
     }
 
-    pub fn write(&self, area: Area, cells: &[Cell]) -> Result<()> {
-        let (texels, skipped) = self.texels(area);
-        // A chunk that the area cuts in two keeps its other half, which at the grid's edges is a wall.
-        let mut stored = match area.size().x == self.size.x {
-            true => vec![Cell::from(WALL); 2 * texels.cell_count()],
-            false => self.cells().read(texels)?,
-        };
-        for (stored, row) in
-            stored.chunks_mut(2 * texels.size().x as usize).zip(cells.chunks(area.size().x as usize))
-        {
-            stored[skipped..][..row.len()].copy_from_slice(row);
+    /// All the cells, a band at a time. They must not change meanwhile.
+    pub async fn read_whole(&self) -> Result<Vec<Cell>> {
+        let whole = Area::whole(self.size);
+        let mut cells = Vec::with_capacity(whole.cell_count());
+        for band in bands(whole) {
+            job::report("Reading the grid", band.min.y as usize, self.size.y as usize)?;
+            cells.extend(self.read(band).await?);
         }
-        self.cells().write(texels, &stored)
+        Ok(cells)
     }
 
-    /// The texels that hold `area`, and how many cells of each row come before it.
-    fn texels(&self, area: Area) -> (Area, usize) {
-        let (left, right) = (area.min.x + self.current as u32, area.max.x + self.current as u32);
-        (Area { min: area.min.with_x(left / 2), max: area.max.with_x(right.div_ceil(2)) }, left as usize % 2)
+    /// Replaces all the cells, a band at a time.
+    pub async fn write_whole(&self, gpu: &Gpu, cells: &[Cell]) -> Result<()> {
+        let whole = Area::whole(self.size);
+        let width = self.size.x as usize;
+        for band in bands(whole) {
+            job::report("Filling the grid", band.min.y as usize, self.size.y as usize)?;
+            // Staging memory is only released by a finished submission.
+            if band.min.y > 0 {
+                gpu.fence().passed().await?;
+            }
+            // Half a chunk that lies beyond an edge holds a wall.
+            let texels = self.texels(band);
+            let mut stored = vec![Cell::from(WALL); 2 * texels.cell_count()];
+            let rows = cells[whole.index(band.min)..].chunks(width);
+            for (stored, row) in stored.chunks_mut(2 * texels.size().x as usize).zip(rows) {
+                stored[self.shift as usize..][..width].copy_from_slice(row);
+            }
+            self.sheet.write(texels, &stored)?;
+        }
+        Ok(())
+    }
+
+    /// The texels that hold `area`.
+    fn texels(&self, area: Area) -> Area {
+        let left = area.min.x + self.shift;
+        let right = area.max.x + self.shift;
+        Area { min: area.min.with_x(left / 2), max: area.max.with_x(right.div_ceil(2)) }
     }
 }

@@ -3,26 +3,34 @@
 mod editing;
 mod engine;
 mod field;
+mod layers;
 mod materials;
+mod stamp;
 mod table;
 
+use std::any::Any;
 use std::ops::Range;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use glam::{DVec2, IVec2, dvec2, ivec2};
 
 pub use materials::{Material, Materials, Reaction};
 
 use super::{
-    Action, Format, Kind, Paint, Param, Params, Sandbox, Shortcut, Simulation, Stage, Start, Stat, State,
-    Tool, scenes,
+    Action, DeviceState, Edit, Explain, Format, Kind, OnDevice, Param, Params, PictureStatus, Sandbox,
+    Shortcut, Simulation, Stage, Start, Stat, State, Tool, scenes,
 };
+use crate::base::pending::{Pending, take_if_arrived};
 use crate::files::npy::{self, MAX_SIDE};
 use crate::geometry::{Area, Rect};
+use crate::gpu::Gpu;
 use crate::render::{Canvas, Colour};
+use editing::PendingStamp;
 use engine::{COLOUR, COUNT, Engine, LEVEL, SCHEDULE, STEP};
-use field::{Cell, Nursery};
+use layers::{HEADS, IDS, Layers, cells_of};
 use materials::AIR;
+use stamp::{PAINT, SPRINKLE, Stamp};
 
 const DRAIN: Param =
     Param::switch("drain", false, "Opens a drain at the bottom centre, which removes what reaches it.");
@@ -48,11 +56,6 @@ const HEIGHT: Param = Param::whole("height", 180, [1, MAX_SIDE], "The number of 
     .log_slider([12.0, 8192.0]);
 const MATERIALS: Param = Param::file("materials", "A TOML file that adds or changes materials.");
 
-/// The state's arrays, each with a value per cell. Heads are there only while levelling.
-const IDS: &str = "materials";
-const FLAGS: &str = "flags";
-const HEADS: &str = "heads";
-
 pub static KIND: Kind = Kind {
     name: "powder",
     title: "Powder",
@@ -74,7 +77,7 @@ pub static KIND: Kind = Kind {
         Shortcut { key: "Space", help: "Spawn five dots", action: Action::Sprinkle },
         Shortcut { key: "Q", help: "Open or close the drain", action: Action::Toggle(&DRAIN) },
     ],
-    shaders: &[&SCHEDULE, &STEP, &LEVEL, &COUNT, &COLOUR],
+    shaders: &[&SCHEDULE, &STEP, &LEVEL, &COUNT, &COLOUR, &PAINT, &SPRINKLE],
     scenes: scenes![
         "powder",
         "powder/sandbox",
@@ -92,50 +95,51 @@ pub static KIND: Kind = Kind {
 };
 
 struct Powder {
+    gpu: Gpu,
     seed: u64,
-    materials: Materials,
+    materials: Arc<Materials>,
     engine: Engine,
     shows_chunks: bool,
+    /// The first upload, or an edit whose stamp is still being made.
+    unfinished: Option<PendingStamp>,
 }
 
 impl Powder {
     fn new(start: &Start) -> Result<Self> {
         let materials = Materials::new(start.params.file_text(&MATERIALS))
             .with_context(|| format!("cannot read the materials in {}", start.params.text(&MATERIALS)))?;
-        let engine = Engine::new(
-            start.gpu.get()?,
-            start.params.grid_size().unwrap_or_default(),
-            start.step,
-            &materials,
-        )?;
+        let gpu = start.gpu.get()?.clone();
+        let engine = Engine::new(&gpu, start.params.grid_size().unwrap_or_default(), start.step, &materials)?;
         let whole = engine.whole();
         let cells = match start.state {
             Some(state) => cells_of(state, whole, &materials, start.seed)?,
             None => vec![AIR.into(); whole.cell_count()],
         };
-        engine.write(whole, &cells)?;
-        let mut powder = Self { seed: start.seed, materials, engine, shows_chunks: false };
+        let mut powder = Self {
+            gpu: gpu.clone(),
+            seed: start.seed,
+            materials: Arc::new(materials),
+            engine,
+            shows_chunks: false,
+            unfinished: None,
+        };
         powder.configure(start.params)?;
         if let Some((state, sheet)) = start.state.zip(powder.engine.heads())
             && let Some(heads) = state.optional::<u32>(HEADS, whole.cell_count())?
         {
             sheet.write(whole, heads)?;
         }
+        let grid = powder.engine.field.grid();
+        powder.unfinished = Some(Pending::new(async move {
+            grid.write_whole(&gpu, &cells).await?;
+            Ok(None)
+        }));
         Ok(powder)
     }
-}
 
-fn cells_of(state: &State, whole: Area, materials: &Materials, seed: u64) -> Result<Vec<Cell>> {
-    let ids = state.sized::<u8>(IDS, whole.cell_count())?;
-    let is_known = materials.known_ids();
-    if let Some((place, id)) = whole.cells().zip(ids).find(|(_, id)| !is_known[usize::from(**id)]) {
-        bail!("row {}, column {} of the grid holds {id}, which is no material's id", place.y, place.x);
+    fn layers(&self) -> Layers {
+        Layers { cells: self.engine.field.grid(), heads: self.engine.heads().cloned() }
     }
-    let nursery = Nursery::new(materials, seed);
-    Ok(match state.optional::<u8>(FLAGS, ids.len())? {
-        Some(flags) => ids.iter().zip(flags).map(|(&id, &flags)| Cell::from_le_bytes([id, flags])).collect(),
-        None => whole.cells().zip(ids).map(|(place, &id)| nursery.cell(id, place)).collect(),
-    })
 }
 
 /// The drain's columns: about a seventeenth of the width, and exactly centred.
@@ -162,22 +166,23 @@ impl Simulation for Powder {
         Ok(())
     }
 
-    fn stats(&self) -> Result<Vec<Stat>> {
-        let counts = self.engine.count().wait()?;
-        let stat = |material: &Material| {
-            Stat::count(&material.name, counts[usize::from(material.id)].into()).coloured(material.colour)
-        };
-        Ok(self.materials.all.iter().map(stat).collect())
+    fn apply(&mut self, edit: &Edit, key: u64) -> Result<()> {
+        self.unfinished = Some(self.stamp_for(edit, key)?);
+        Ok(())
     }
 
-    fn state(&self) -> Result<State> {
-        let cells = self.engine.field.read(self.engine.whole())?;
-        let byte = |which: usize| cells.iter().map(|cell| cell.to_le_bytes()[which]).collect();
-        let state = State::default().with::<u8>(IDS, byte(0)).with::<u8>(FLAGS, byte(1));
-        Ok(match self.engine.heads() {
-            Some(heads) => state.with::<u32>(HEADS, heads.read(self.engine.whole())?),
-            None => state,
+    fn measure(&self) -> Pending<Vec<Stat>> {
+        let materials = self.materials.clone();
+        self.engine.count().map(move |counts| {
+            let stat = |material: &Material| {
+                Stat::count(&material.name, counts[usize::from(material.id)].into()).coloured(material.colour)
+            };
+            materials.all.iter().map(stat).collect()
         })
+    }
+
+    fn read_state(&self) -> Pending<State> {
+        self.layers().read()
     }
 
     fn bounds(&self) -> Rect {
@@ -200,10 +205,6 @@ impl Simulation for Powder {
         self.engine.whole().cell_count() as u64
     }
 
-    fn bytes_per_cell(&self) -> Option<u64> {
-        Some(if self.engine.heads().is_some() { 26 } else { 4 })
-    }
-
     fn tools(&self) -> Vec<Tool> {
         let mut tools: Vec<_> =
             self.materials.all.iter().filter_map(|material| self.tool_of(material.id)).collect();
@@ -211,21 +212,75 @@ impl Simulation for Powder {
         tools
     }
 
-    fn paint(&mut self, paint: &Paint, key: u64) -> Result<()> {
-        self.paint_shape(paint, key)
+    fn on_device(&self) -> Option<&dyn OnDevice> {
+        Some(self)
     }
 
-    fn load_picture(&mut self, picture: &image::RgbaImage, key: u64) -> Result<()> {
-        self.paint_picture(picture, key)
+    fn on_device_mut(&mut self) -> Option<&mut dyn OnDevice> {
+        Some(self)
     }
 
     fn sandbox(&self) -> Option<&dyn Sandbox> {
         Some(self)
     }
+}
 
-    fn probe(&self, point: DVec2) -> Result<Option<String>> {
-        let Some(area) = Area::at(point, self.engine.field.size) else { return Ok(None) };
-        let material = self.materials.with_id(self.copy(area)?.materials[0]);
-        Ok(material.map(|material| format!("({}, {}): {}", area.min.x, area.min.y, material.name)))
+impl OnDevice for Powder {
+    fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    fn settle(&mut self) -> Result<bool> {
+        let mut variants = Stamp::variants().to_vec();
+        variants.push(self.engine.count_variant());
+        if !self.gpu.are_compiled(&variants) {
+            return Ok(false);
+        }
+        if let Some(Some(stamp)) = take_if_arrived(&mut self.unfinished)? {
+            self.engine.wake(stamp.area);
+            stamp.apply(&self.gpu, &self.engine.field)?;
+        }
+        Ok(self.unfinished.is_none())
+    }
+
+    fn can_step(&self) -> bool {
+        self.gpu.are_compiled(&self.engine.step_variants())
+    }
+
+    fn prepare_picture(&mut self) -> Result<PictureStatus> {
+        let is_compiled = self.gpu.are_compiled(&self.engine.draw_variants(self.shows_chunks));
+        Ok(if is_compiled { PictureStatus::Current } else { PictureStatus::Unavailable })
+    }
+
+    fn bytes_per_cell(&self) -> u64 {
+        if self.engine.heads().is_some() { 26 } else { 4 }
+    }
+
+    fn copy_state(&self) -> Result<Box<dyn DeviceState>> {
+        Ok(Box::new(self.layers().duplicate()?))
+    }
+
+    fn restore(&mut self, copy: &dyn DeviceState, _step: u64, params: &Params) -> Result<()> {
+        let copy: &Layers = (copy as &dyn Any).downcast_ref().context("the copy is not of powder")?;
+        self.unfinished = None;
+        // This wakes every tile too, so the idle buffer is written afresh before any can sleep.
+        self.configure(params)?;
+        self.engine.field.current = copy.cells.shift as usize;
+        self.engine.field.cells().copy_from(&copy.cells.sheet);
+        if let Some((heads, copy)) = self.engine.heads().zip(copy.heads.as_ref()) {
+            heads.copy_from(copy);
+        }
+        Ok(())
+    }
+}
+
+impl Explain for Powder {
+    fn read_probe(&self, point: DVec2) -> Pending<Option<String>> {
+        let Some(area) = Area::at(point, self.engine.field.size) else { return Pending::ready(Ok(None)) };
+        let materials = self.materials.clone();
+        self.copy(area).map(move |clip| {
+            let material = materials.with_id(clip.materials[0])?;
+            Some(format!("({}, {}): {}", area.min.x, area.min.y, material.name))
+        })
     }
 }

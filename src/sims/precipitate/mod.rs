@@ -14,8 +14,10 @@ pub use engine::{Container, Particle, Phase};
 pub use start::scattered;
 
 use super::{
-    Kind, Legend, MAX_PARTICLES, Paint, Param, Params, Simulation, Stage, Start, Stat, State, Tool, scenes,
+    Edit, Explain, Kind, Legend, MAX_PARTICLES, Param, Params, Simulation, Stage, Start, Stat, State, Tool,
+    scenes,
 };
+use crate::base::pending::Pending;
 use crate::files::npy::MAX_SIDE;
 use crate::geometry::Rect;
 use crate::random;
@@ -118,16 +120,16 @@ impl Simulation for Precipitate {
         Ok(())
     }
 
-    fn stats(&self) -> Result<Vec<Stat>> {
+    fn measure(&self) -> Pending<Vec<Stat>> {
         let count = |phase: Phase| {
             Stat::count(phase.name(), self.container.count_of(phase) as u64).coloured(colour_of(phase))
         };
         let height = Stat::count("sediment_height", self.container.sediment_height().into());
-        Ok(Phase::ALL.map(count).into_iter().chain([height]).collect())
+        Pending::ready(Ok(Phase::ALL.map(count).into_iter().chain([height]).collect()))
     }
 
-    fn state(&self) -> Result<State> {
-        Ok(storage::to_state(&self.container.particles()))
+    fn read_state(&self) -> Pending<State> {
+        Pending::ready(Ok(storage::to_state(&self.container.particles())))
     }
 
     fn bounds(&self) -> Rect {
@@ -146,10 +148,6 @@ impl Simulation for Precipitate {
         Ok(())
     }
 
-    fn legend(&self) -> Option<Legend> {
-        Some(Legend { title: "settled in step", colours: strata().into(), range: [0.0, self.step as f64] })
-    }
-
     fn tools(&self) -> Vec<Tool> {
         vec![
             Tool::new("dissolve", colour_of(Phase::Dissolved), "Adds dissolved particles."),
@@ -158,7 +156,8 @@ impl Simulation for Precipitate {
         ]
     }
 
-    fn paint(&mut self, paint: &Paint, key: u64) -> Result<()> {
+    fn apply(&mut self, edit: &Edit, key: u64) -> Result<()> {
+        let paint = edit.as_paint()?;
         if paint.tool == Tool::ERASE {
             self.container.remove(|corner| paint.shape.covers(corner + self.particle_size / 2));
         } else if let Some(area) = paint.shape.bounds().cells(self.size) {
@@ -177,5 +176,11 @@ impl Simulation for Precipitate {
 
     fn workload(&self) -> u64 {
         self.container.count() as u64
+    }
+}
+
+impl Explain for Precipitate {
+    fn legend(&self) -> Option<Legend> {
+        Some(Legend { title: "settled in step", colours: strata().into(), range: [0.0, self.step as f64] })
     }
 }

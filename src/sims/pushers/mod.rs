@@ -24,8 +24,11 @@ pub use contest::{Match, Player};
 pub use pipes::Fault;
 pub use record::Record;
 
-use super::{Format, Grip, Kind, Paint, Param, Params, Simulation, Start, Stat, State, Tool, scenes};
+use super::{
+    Edit, Explain, Format, Game, Grip, Kind, Param, Params, Simulation, Start, Stat, State, Tool, scenes,
+};
 use crate::Setup;
+use crate::base::pending::Pending;
 use crate::geometry::{Rect, Shape};
 use crate::render::{Canvas, Colour};
 use board::{MARKERS, Owner, PUSHERS, PUSHERS_PER_SIDE, half_turn};
@@ -157,17 +160,18 @@ impl Simulation for Pushers {
         Ok(())
     }
 
-    fn stats(&self) -> Result<Vec<Stat>> {
+    fn measure(&self) -> Pending<Vec<Stat>> {
         let (map, board) = (&self.game.record.map, &self.game.record.at(self.turn).board);
         let stat = |side: Owner, what, count| {
             Stat::count(&format!("{}_{what}", side.name()), count).coloured(colour_of(side))
         };
         let areas = Owner::SIDES.map(|side| stat(side, "area", board.area(map, side).into()));
-        Ok([areas, Owner::SIDES.map(|side| stat(side, "markers", board.marker_count(side) as u64))].concat())
+        let markers = Owner::SIDES.map(|side| stat(side, "markers", board.marker_count(side) as u64));
+        Pending::ready(Ok([areas, markers].concat()))
     }
 
-    fn state(&self) -> Result<State> {
-        save(&self.game.record, self.bots())
+    fn read_state(&self) -> Pending<State> {
+        Pending::ready(save(&self.game.record, self.bots()))
     }
 
     fn bounds(&self) -> Rect {
@@ -190,20 +194,12 @@ impl Simulation for Pushers {
         (PUSHERS + MARKERS) as u64
     }
 
-    fn last_step(&self) -> Option<u64> {
-        Some(if self.is_replay { self.turns_played() } else { TURNS.into() })
+    fn game(&self) -> Option<&dyn Game> {
+        Some(self)
     }
 
-    fn is_ready(&mut self) -> bool {
-        self.turn < self.turns_played() || self.game.is_over() || self.game.is_ready(Duration::ZERO)
-    }
-
-    fn recorded_until(&self) -> Option<u64> {
-        self.bots().is_none().then(|| self.turns_played())
-    }
-
-    fn seek(&mut self, step: u64) {
-        self.turn = step;
+    fn game_mut(&mut self) -> Option<&mut dyn Game> {
+        Some(self)
     }
 
     fn tools(&self) -> Vec<Tool> {
@@ -218,7 +214,8 @@ impl Simulation for Pushers {
         )
     }
 
-    fn paint(&mut self, paint: &Paint, _key: u64) -> Result<()> {
+    fn apply(&mut self, edit: &Edit, _key: u64) -> Result<()> {
+        let paint = edit.as_paint()?;
         ensure!(
             self.turn == self.turns_played(),
             "this turn has been played; go to the end of the timeline to give orders"
@@ -230,7 +227,27 @@ impl Simulation for Pushers {
         }
         Ok(())
     }
+}
 
+impl Game for Pushers {
+    fn last_step(&self) -> u64 {
+        if self.is_replay { self.turns_played() } else { TURNS.into() }
+    }
+
+    fn are_players_ready(&mut self) -> bool {
+        self.turn < self.turns_played() || self.game.is_over() || self.game.is_ready(Duration::ZERO)
+    }
+
+    fn recorded_until(&self) -> Option<u64> {
+        self.bots().is_none().then(|| self.turns_played())
+    }
+
+    fn seek(&mut self, step: u64) {
+        self.turn = step;
+    }
+}
+
+impl Explain for Pushers {
     fn warnings(&self) -> Vec<String> {
         let warning = |(player, side): (&Player, Owner)| {
             let (missed, fault) =

@@ -8,6 +8,7 @@ use glam::{DVec2, UVec2};
 
 use crate::error::Usage;
 use crate::files::{self, scene, snapshot};
+use crate::random;
 use crate::sims::{Edit, Event, KINDS, Kind, Paint, Params, Stage, State, Value};
 
 #[derive(Clone)]
@@ -120,6 +121,13 @@ impl Setup {
         Self { seed: Some(seed), ..self }
     }
 
+    /// The same with nothing left to chance: its seed drawn, and the files that its parameters name read.
+    pub(crate) fn resolved(&self) -> Result<Self> {
+        let mut setup = self.clone().with_seed(self.seed.unwrap_or_else(random::fresh_seed));
+        setup.params.read_files(false)?;
+        Ok(setup)
+    }
+
     pub fn with_overrides(mut self, overrides: &Overrides) -> Result<Self> {
         if let Some(path) = &overrides.input {
             self = self.with_input(path)?;
@@ -187,12 +195,12 @@ impl Setup {
     }
 
     /// Starts from `state`, which must fit the parameters.
-    pub fn with_state(self, state: State) -> Self {
-        Self { state: Some(Arc::new(state)), shapes: Vec::new(), picture: None, ..self }
+    pub fn with_state(self, state: impl Into<Arc<State>>) -> Self {
+        Self { state: Some(state.into()), shapes: Vec::new(), picture: None, ..self }
     }
 
     /// Goes on from `state`, which was taken at `step` under the present parameters.
-    pub(crate) fn resuming(self, state: State, step: u64, edits_this_step: u64) -> Self {
+    pub(crate) fn resuming(self, state: impl Into<Arc<State>>, step: u64, edits_this_step: u64) -> Self {
         let resume = Some(Resume { step, edits_this_step, params: self.params.clone() });
         let events = self.events.iter().filter(|event| event.step > step).cloned().collect();
         Self { resume, events, scene_file: None, ..self.with_state(state) }

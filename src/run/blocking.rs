@@ -1,0 +1,97 @@
+//! A run's calls that return only when they are done, for the command line and the library.
+
+use std::path::Path;
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::{Run, Setup};
+use crate::base::pending::{block_on, until};
+use crate::files;
+use crate::gpu::{Gpu, LazyGpu};
+use crate::render::Offscreen;
+use crate::sims::{Edit, PictureStatus, Stat, Value};
+
+/// Steps go to the device in batches of about this many cells, and at most this many steps, two batches at a time.
+const CELLS_PER_BATCH: u64 = 1 << 28;
+const MOST_STEPS_PER_BATCH: u64 = 1024;
+
+impl Run {
+    pub fn new(setup: &Setup, gpu: &LazyGpu) -> Result<Self> {
+        block_on(Self::start(setup.resolved()?.into(), gpu.clone()))
+    }
+
+    /// Takes `steps` steps, or as many as are left in a game, making the setup's events on the way.
+    pub fn advance(&mut self, steps: u64) -> Result<()> {
+        let end = self.step().saturating_add(steps).min(self.last_step());
+        let batch = match self.gpu() {
+            Some(_) => (CELLS_PER_BATCH / self.sim.workload()).clamp(1, MOST_STEPS_PER_BATCH),
+            None => u64::MAX,
+        };
+        let mut earlier_batch = None;
+        while self.step() < end {
+            self.queue_steps(batch.min(end - self.step()))?;
+            self.finish_edits()?;
+            if let Some(gpu) = self.gpu().filter(|_| self.step() < end)
+                && let Some(earlier) = earlier_batch.replace(gpu.fence())
+            {
+                earlier.wait()?;
+            }
+        }
+        self.finish_device_work()
+    }
+
+    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
+        self.queue_edit(edit)?;
+        self.finish_edits()
+    }
+
+    fn finish_edits(&mut self) -> Result<()> {
+        block_on(until(|| self.settle()))
+    }
+
+    fn finish_device_work(&self) -> Result<()> {
+        self.gpu().map_or(Ok(()), Gpu::wait)
+    }
+
+    pub fn stats(&self) -> Result<Vec<Stat>> {
+        let stats = self.sim.measure();
+        self.finish_device_work()?;
+        stats.wait()
+    }
+
+    pub(crate) fn stat_names(&self) -> Result<Vec<String>> {
+        Ok(self.stats()?.into_iter().map(|stat| stat.name).collect())
+    }
+
+    pub(crate) fn stat_values(&self) -> Result<Vec<Value>> {
+        Ok(self.stats()?.into_iter().map(|stat| stat.value).collect())
+    }
+
+    /// A setup that goes on from here exactly as this run would.
+    pub fn snapshot(&self) -> Result<Setup> {
+        block_on(self.checkpoint_in_memory()?.into_snapshot())
+    }
+
+    /// Writes a snapshot, or the data format that `path`'s extension names.
+    pub fn export(&self, path: &Path) -> Result<()> {
+        files::export(path, &self.snapshot()?)
+    }
+
+    /// Draws the whole world on `target`.
+    pub fn render(&mut self, target: &mut Offscreen) -> Result<()> {
+        block_on(until(|| Ok(self.prepare_picture()? == PictureStatus::Current)))?;
+        self.queue_render(target)?;
+        target.gpu().wait()
+    }
+
+    /// As [`Self::render`], and reads the picture back.
+    pub fn photograph(&mut self, target: &mut Offscreen) -> Result<image::RgbaImage> {
+        self.render(target)?;
+        target.image().wait()
+    }
+
+    pub fn picture(&mut self, gpu: &LazyGpu, size: UVec2) -> Result<image::RgbaImage> {
+        self.photograph(&mut Offscreen::new(gpu.get()?, size)?)
+    }
+}

@@ -1,0 +1,263 @@
+//! A simulation with its seed, parameters and step count: what the window and the commands drive.
+//!
+//! The methods here never wait for the GPU. Those in `blocking.rs` wrap them for callers that can.
+
+mod blocking;
+mod checkpoint;
+pub mod history;
+mod pace;
+mod setup;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use glam::UVec2;
+
+pub use checkpoint::Checkpoint;
+pub use history::History;
+pub use pace::Pace;
+pub use setup::{Overrides, Setup};
+
+use crate::base::pending::{Pending, until};
+use crate::error::Usage;
+use crate::gpu::{Gpu, LazyGpu};
+use crate::random;
+use crate::render::{Canvas, Offscreen};
+use crate::sims::{Edit, Game, Kind, Params, PictureStatus, Sandbox, Simulation, Stage, Start, Stat, Value};
+
+/// A saved scene may have thousands of strokes between two steps, which must not all fall in one frame.
+const MOST_EVENTS_AT_ONCE: usize = 16;
+
+pub struct Run {
+    /// How it started, with the seed that it got and the files that it read.
+    setup: Arc<Setup>,
+    counters: Counters,
+    params: Params,
+    sim: Box<dyn Simulation>,
+}
+
+#[derive(Clone, Copy)]
+struct Counters {
+    step: u64,
+    /// How many of the setup's events have been made.
+    events_made: usize,
+    /// Tells apart the random numbers of edits made between the same two steps.
+    edits_this_step: u64,
+}
+
+impl Run {
+    /// Creates the simulation and paints its starting shapes. `setup` is one that [`Setup::resolved`] gave.
+    pub(crate) async fn start(setup: Arc<Setup>, gpu: LazyGpu) -> Result<Self> {
+        let resume = setup.resume.as_ref();
+        let counters = Counters {
+            step: setup.first_step(),
+            events_made: 0,
+            edits_this_step: resume.map_or(0, |resume| resume.edits_this_step),
+        };
+        let sim = (setup.kind.create)(&Start {
+            gpu: &gpu,
+            seed: setup.seed.unwrap_or_default(),
+            step: counters.step,
+            params: resume.map_or(&setup.params, |resume| &resume.params),
+            state: setup.state.as_deref(),
+        })?;
+        let mut run = Self { setup: setup.clone(), counters, params: setup.params.clone(), sim };
+        until(|| run.settle_simulation()).await?;
+        if resume.is_some() {
+            run.sim.configure(&setup.params)?;
+            until(|| run.settle_simulation()).await?;
+        }
+        // A slip in a late event is better found now than when its step comes.
+        for tool in setup.events.iter().filter_map(|event| event.edit.tool()).collect::<BTreeSet<_>>() {
+            run.check_tool(tool)?;
+        }
+        let starting_edits: Vec<_> =
+            setup.fitted_shapes().map(Edit::Paint).chain(setup.picture.clone()).collect();
+        for (edit, number) in starting_edits.iter().zip(1..) {
+            run.queue_edit(edit).map_err(|error| anyhow!("shape {number} of {}: {error:#}", setup.name))?;
+            until(|| run.settle_simulation()).await?;
+        }
+        if !setup.plot.is_empty() && resume.is_none() {
+            let stats = run.sim.measure();
+            check_plot(&setup, &stats.await?)?;
+        }
+        until(|| run.settle()).await?;
+        Ok(run)
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn kind(&self) -> &'static Kind {
+        self.setup.kind
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.setup.seed.unwrap_or_default()
+    }
+
+    /// The number of steps taken, counting those before a snapshot.
+    pub fn step(&self) -> u64 {
+        self.counters.step
+    }
+
+    pub fn params(&self) -> &Params {
+        &self.params
+    }
+
+    pub fn sim(&self) -> &dyn Simulation {
+        self.sim.as_ref()
+    }
+
+    pub fn sandbox(&self) -> Result<&dyn Sandbox> {
+        Ok(self.sim.sandbox().ok_or_else(|| {
+            Usage(format!("{} has no materials to spawn, fill, copy or paste", self.kind().name))
+        })?)
+    }
+
+    /// The device that holds the state, if one does.
+    pub(crate) fn gpu(&self) -> Option<&Gpu> {
+        self.sim.on_device().map(|sim| sim.gpu())
+    }
+
+    /// The step at which a game ends. Other simulations never do.
+    pub(crate) fn last_step(&self) -> u64 {
+        self.sim.game().map_or(u64::MAX, Game::last_step)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.step() >= self.last_step()
+    }
+
+    /// See [`Game::recorded_until`].
+    pub(crate) fn recorded_until(&self) -> Option<u64> {
+        self.sim.game()?.recorded_until()
+    }
+
+    /// Jumps to a step up to [`Self::recorded_until`].
+    pub(crate) fn seek(&mut self, step: u64) {
+        if let Some(game) = self.sim.game_mut() {
+            game.seek(step);
+            self.counters.step = step;
+        }
+    }
+
+    /// Carries on with unfinished edits and with the setup's events that are due, and says whether all are done.
+    ///
+    /// Until they are, the run may only be drawn.
+    pub(crate) fn settle(&mut self) -> Result<bool> {
+        let events = Arc::clone(&self.setup.events);
+        for _ in 0..MOST_EVENTS_AT_ONCE {
+            if !self.settle_simulation()? {
+                break;
+            }
+            let Some(event) = events.get(self.counters.events_made).filter(|event| event.step <= self.step())
+            else {
+                return Ok(true);
+            };
+            self.counters.events_made += 1;
+            self.queue_edit(&event.edit)
+                .with_context(|| format!("the event at step {} failed", event.step))?;
+        }
+        Ok(false)
+    }
+
+    fn settle_simulation(&mut self) -> Result<bool> {
+        self.sim.on_device_mut().map_or(Ok(true), |sim| sim.settle())
+    }
+
+    /// Whether [`Self::queue_steps`] would return without waiting for a shader or a player.
+    pub(crate) fn can_step(&mut self) -> bool {
+        self.sim.on_device().is_none_or(|sim| sim.can_step())
+            && self.sim.game_mut().is_none_or(|game| game.are_players_ready())
+    }
+
+    /// Takes or queues up to `steps` steps. It stops at the setup's next event, and at the end of a game.
+    pub(crate) fn queue_steps(&mut self, steps: u64) -> Result<()> {
+        let next_event =
+            self.setup.events.get(self.counters.events_made).map_or(u64::MAX, |event| event.step);
+        let stop = self.step().saturating_add(steps).min(self.last_step()).min(next_event);
+        if stop > self.step() {
+            self.sim.step(self.step()..stop)?;
+            self.counters.step = stop;
+            self.counters.edits_this_step = 0;
+        }
+        Ok(())
+    }
+
+    /// Checks an edit and starts on it. [`Self::settle`] sees it through.
+    pub(crate) fn queue_edit(&mut self, edit: &Edit) -> Result<()> {
+        if let Some(tool) = edit.tool() {
+            self.check_tool(tool)?;
+        }
+        match edit {
+            Edit::Set { name, value } => return self.set_param(name, value),
+            Edit::Paint(_) => {}
+            Edit::Sprinkle { .. } | Edit::Fill { .. } | Edit::Paste { .. } => {
+                self.sandbox()?;
+            }
+            Edit::Picture(_) if self.kind().takes_pictures => {}
+            Edit::Picture(_) => bail!(Usage(format!("{} cannot load an image", self.kind().name))),
+        }
+        let key = random::hash(!random::step_key(self.seed(), self.step()), self.counters.edits_this_step);
+        self.sim.apply(edit, key)?;
+        self.counters.edits_this_step += 1;
+        Ok(())
+    }
+
+    fn set_param(&mut self, name: &str, value: &Value) -> Result<()> {
+        if self.params.find(name)?.stage == Stage::Start {
+            bail!(Usage(format!("`{name}` only shapes the start, so it cannot change during a run")));
+        }
+        let mut params = self.params.clone();
+        params.set(name, value)?;
+        self.sim.configure(&params)?;
+        self.params = params;
+        Ok(())
+    }
+
+    fn check_tool(&self, name: &str) -> Result<(), Usage> {
+        let tools = self.sim.tools();
+        if tools.iter().any(|tool| tool.name == name) {
+            return Ok(());
+        }
+        Err(Usage::unknown("tool", name, tools.iter().map(|tool| tool.name.as_str())))
+    }
+
+    /// Gets ready to [`Self::draw`], without waiting.
+    pub(crate) fn prepare_picture(&mut self) -> Result<PictureStatus> {
+        self.sim.on_device_mut().map_or(Ok(PictureStatus::Current), |sim| sim.prepare_picture())
+    }
+
+    pub(crate) fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
+        self.sim.draw(canvas)
+    }
+
+    /// The size of a picture that the world fills exactly.
+    pub fn picture_size(&self) -> UVec2 {
+        Offscreen::natural_size(self.sim.bounds(), self.params.grid_size().is_some())
+    }
+
+    /// Queues a picture of the whole world on `target`.
+    pub(crate) fn queue_render(&mut self, target: &mut Offscreen) -> Result<()> {
+        let mut canvas = target.canvas(self.sim.bounds());
+        self.sim.draw(&mut canvas)?;
+        target.render(&canvas)
+    }
+
+    /// As [`Self::queue_render`], and reads the picture back.
+    pub(crate) fn queue_photograph(&mut self, target: &mut Offscreen) -> Result<Pending<image::RgbaImage>> {
+        self.queue_render(target)?;
+        Ok(target.image())
+    }
+}
+
+fn check_plot(setup: &Setup, stats: &[Stat]) -> Result<()> {
+    let names = || stats.iter().map(|stat| stat.name.as_str());
+    match setup.plot.iter().find(|plotted| !names().any(|name| name == *plotted)) {
+        Some(unknown) => bail!("`plot` in {}: {}", setup.name, Usage::unknown("stat", unknown, names())),
+        None => Ok(()),
+    }
+}

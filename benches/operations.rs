@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use glam::{dvec2, uvec2};
-use simdeck::files::outputs::Outputs;
+use simdeck::documents::outputs::Outputs;
 use simdeck::geometry::Shape;
 use simdeck::sims::{Edit, Paint};
 use simdeck::{History, LazyGpu, Run, Setup};
@@ -15,7 +15,7 @@ const SIZES: [(&str, [&str; 3]); 4] = [
     ("box", ["", "count=10001", "count=100001"]),
 ];
 
-fn main() -> anyhow::Result<()> {
+fn main() -> simdeck::Result<()> {
     let gpu = LazyGpu::default();
     for (target, sizes) in SIZES {
         let mut columns = Vec::new();
@@ -40,9 +40,9 @@ fn main() -> anyhow::Result<()> {
 }
 
 /// The best of three tries at each, in milliseconds.
-fn measure(setup: &Setup, gpu: &LazyGpu) -> anyhow::Result<Vec<(String, f64)>> {
-    let (folder, mut rows) = (tempfile::tempdir()?, Vec::new());
-    let mut time = |name: &str, work: &mut dyn FnMut() -> anyhow::Result<()>| {
+fn measure(setup: &Setup, gpu: &LazyGpu) -> simdeck::Result<Vec<(String, f64)>> {
+    let (folder, mut rows) = (tempfile::tempdir().expect("a temporary folder"), Vec::new());
+    let mut time = |name: &str, work: &mut dyn FnMut() -> simdeck::Result<()>| {
         let mut best = Duration::MAX;
         for _ in 0..3 {
             let began = Instant::now();
@@ -50,7 +50,7 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> anyhow::Result<Vec<(String, f64)>> {
             best = best.min(began.elapsed());
         }
         rows.push((name.to_owned(), best.as_secs_f64() * 1e3));
-        anyhow::Ok(())
+        simdeck::Result::Ok(())
     };
     time("start", &mut || Run::new(setup, gpu).map(drop))?;
     let mut run = Run::new(setup, gpu)?;
@@ -61,7 +61,7 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> anyhow::Result<Vec<(String, f64)>> {
     let snapshot = folder.path().join("a.simdeck");
     time("write a snapshot", &mut || run.export(&snapshot))?;
     time("open a snapshot", &mut || Run::new(&Setup::open(&snapshot)?, gpu).map(drop))?;
-    for format in setup.kind.formats {
+    for format in setup.kind.all_formats() {
         let path = folder.path().join("a").with_extension(format.extension);
         time(&format!("write .{}", format.extension), &mut || run.export(&path))?;
         time(&format!("open .{}", format.extension), &mut || {
@@ -69,7 +69,7 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> anyhow::Result<Vec<(String, f64)>> {
         })?;
     }
     let mut video = Outputs::new(&run, gpu, &[folder.path().join("a.gif")], None, Some(uvec2(640, 480)))?;
-    time("a 640×480 GIF frame", &mut || video.sample(&mut run))?;
+    time("a 640×480 GIF frame", &mut || Ok(video.sample(&mut run)?))?;
 
     let mut history = History::new(setup, gpu)?;
     history.skip(60);
@@ -87,20 +87,23 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> anyhow::Result<Vec<(String, f64)>> {
             history.edit(Edit::Paint(Paint::new(&tool.name, stroke.clone())), false)?;
             catch_up(&mut history, gpu)
         })?;
-        time("undo", &mut || history.undo().and_then(|()| catch_up(&mut history, gpu)))?;
+        time("undo", &mut || {
+            history.undo()?;
+            catch_up(&mut history, gpu)
+        })?;
     }
     if run.sim().sandbox().is_some() {
         let (mut tools, at) =
             (["oil", "erase"].into_iter().cycle(), setup.params.grid_size().unwrap_or_default() / 2);
         time("flood fill", &mut || {
             run.apply(&Edit::Fill { tool: tools.next().unwrap_or_default().into(), at })?;
-            gpu.get()?.wait()
+            Ok(gpu.get()?.wait()?)
         })?;
     }
     Ok(rows)
 }
 
-fn catch_up(history: &mut History, gpu: &LazyGpu) -> anyhow::Result<()> {
+fn catch_up(history: &mut History, gpu: &LazyGpu) -> simdeck::Result<()> {
     history.finish_replay()?;
-    gpu.get()?.wait()
+    Ok(gpu.get()?.wait()?)
 }

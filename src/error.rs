@@ -1,4 +1,89 @@
-//! The one distinction between errors that callers act on: a wrong request, or a failure.
+//! The library's error, and the markers by which errors inside it get their kind.
+
+use std::fmt;
+
+use crate::base::job::Cancelled;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, as far as a caller can act on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The request is wrong: an unknown name, a value out of range, or an edit that makes no sense.
+    Usage,
+    /// A file cannot be read or written, or does not hold what it should.
+    File,
+    /// There is no graphics device, it has too little memory, or it has failed.
+    Device,
+    /// The work was cancelled.
+    Cancelled,
+    /// The simulation cannot start, or cannot go on, from the state that it has.
+    Simulation,
+}
+
+/// Its text names the cause in full.
+pub struct Error {
+    kind: ErrorKind,
+    cause: anyhow::Error,
+}
+
+impl Error {
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// For work on a file, where a cause with no kind of its own is the file's.
+    pub(crate) fn of_file(cause: anyhow::Error) -> Self {
+        Self::new(cause, ErrorKind::File)
+    }
+
+    fn new(cause: anyhow::Error, otherwise: ErrorKind) -> Self {
+        let kind = if let Some(inner) = cause.downcast_ref::<Self>() {
+            inner.kind
+        } else if cause.is::<Usage>() {
+            ErrorKind::Usage
+        } else if cause.is::<DeviceFault>() {
+            ErrorKind::Device
+        } else if cause.is::<Cancelled>() {
+            ErrorKind::Cancelled
+        } else {
+            otherwise
+        };
+        Self { kind, cause }
+    }
+}
+
+impl From<anyhow::Error> for Error {
+    fn from(cause: anyhow::Error) -> Self {
+        Self::new(cause, ErrorKind::Simulation)
+    }
+}
+
+impl From<Usage> for Error {
+    fn from(usage: Usage) -> Self {
+        Self { kind: ErrorKind::Usage, cause: usage.into() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:#}", self.cause)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// See [`ErrorKind::Device`].
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct DeviceFault(pub String);
 
 /// The request itself is wrong. The command exits with status 2 for these, and 1 for the rest.
 #[derive(Debug, thiserror::Error)]

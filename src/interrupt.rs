@@ -2,27 +2,34 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
 /// How long work has to reach a check and tidy up.
-const GRACE: std::time::Duration = std::time::Duration::from_secs(30);
+const GRACE: Duration = Duration::from_secs(30);
+/// A terminal that closes sends two signals in a row. Any within this time of the first count as that one.
+const ECHO: Duration = Duration::from_secs(1);
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static WAKER: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
 
-/// For the command only: a library leaves signals to its host. A second signal exits at once.
+/// For the command only: a library leaves signals to its host. A later signal exits at once.
 pub fn install() {
+    let mut first_signal = None;
     // If this fails, the signal just keeps its usual effect.
-    let _ = ctrlc::set_handler(|| {
-        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+    let _ = ctrlc::set_handler(move || {
+        if first_signal.get_or_insert_with(Instant::now).elapsed() > ECHO {
             std::process::exit(1);
         }
+        IS_INTERRUPTED.store(true, Ordering::Relaxed);
         std::thread::spawn(|| {
             std::thread::sleep(GRACE);
             std::process::exit(1);
         });
-        WAKER.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(|wake| wake());
+        if let Some(wake) = WAKER.lock().unwrap_or_else(PoisonError::into_inner).as_ref() {
+            wake();
+        }
     });
 }
 

@@ -19,6 +19,7 @@
 pub mod app;
 pub mod base;
 pub mod cli;
+pub mod documents;
 pub mod error;
 pub mod files;
 pub mod geometry;
@@ -29,5 +30,6 @@ pub mod render;
 pub mod run;
 pub mod sims;
 
+pub use error::{Error, ErrorKind, Result};
 pub use gpu::LazyGpu;
 pub use run::{History, Overrides, Run, Setup};

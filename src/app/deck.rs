@@ -3,22 +3,25 @@
 use std::collections::VecDeque;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use glam::{DVec2, UVec2};
 
 use super::clock::RateMeter;
+use super::closing::Closing;
 use super::documents::{Dialog, Opened, Purpose};
 use super::keys::KeyPress;
 use super::notice::Notice;
+use super::offers::Offers;
 use super::request::Request;
 use super::tab::{Tab, Tick};
 use super::tool_state::Touch;
-use super::unsaved::Unsaved;
 use super::watch::Watch;
 use super::{keys, ui};
 use crate::base::job::Job;
-use crate::base::pending::{block_on, until};
+use crate::base::pending::block_on;
+use crate::documents::kept::KeptFolder;
 use crate::render::Canvas;
 use crate::sims::{KINDS, Kind, Stage};
 use crate::{LazyGpu, Setup};
@@ -65,7 +68,9 @@ pub struct Deck {
     pub(super) dialog: Option<Dialog>,
     /// Files that are being read, in the order in which they are to be opened.
     pub(super) reads: VecDeque<Load<Opened>>,
-    pub(super) unsaved: Unsaved,
+    pub(super) kept_folder: Option<Arc<KeptFolder>>,
+    pub(super) offers: Offers,
+    pub(super) closing: Closing,
     /// For saved pictures and videos. With no width, the world's natural one.
     pub(super) picture_width: Option<u32>,
     pub(super) steps_per_frame: NonZeroU64,
@@ -95,7 +100,8 @@ impl Deck {
     /// Blocks until the first tab is ready.
     pub fn new(opening: Opening, gpu: LazyGpu, context: &egui::Context) -> Result<Self> {
         ui::theme::install(context);
-        let mut tab = block_on(Tab::create(opening.setup, gpu.clone()))?;
+        let kept_folder = opening.unsaved_folder.map(KeptFolder::new).map(Arc::new);
+        let mut tab = block_on(Tab::create(opening.setup, gpu.clone(), kept_folder.clone()))?;
         tab.paused = opening.paused;
         if let Some(steps) = opening.steps {
             tab.settings.pause_at = Some(tab.run().step().saturating_add(steps));
@@ -110,7 +116,9 @@ impl Deck {
             is_mid_action: false,
             dialog: None,
             reads: VecDeque::new(),
-            unsaved: Unsaved::new(opening.unsaved_folder),
+            offers: kept_folder.as_deref().map(Offers::new).unwrap_or_default(),
+            kept_folder,
+            closing: Closing::NotAsked,
             picture_width: None,
             steps_per_frame: NonZeroU64::MIN,
             notice: None,
@@ -181,6 +189,8 @@ impl Deck {
         if was_active || self.is_busy() {
             self.frames_per_second.add(1, tick.elapsed);
             context.request_repaint();
+        } else if self.is_writing() {
+            context.request_repaint_after_secs(0.1);
         }
     }
 
@@ -232,7 +242,7 @@ impl Deck {
         }
         self.collect_dialog_answer();
         self.collect_read_file();
-        let scene_file = self.tab.history.start().scene_file.as_deref();
+        let scene_file = self.tab.history.start().scene_file();
         // Our own change to the open scene is no reason to load it again.
         let scene_file = scene_file.filter(|_| self.tab.saves.iter().all(|save| save.holds.is_none()));
         let watch = &mut self.tab.watch;
@@ -256,19 +266,30 @@ impl Deck {
         Tick { now, elapsed, is_user_active: now - self.latest_press < ANSWER_SECONDS }
     }
 
+    /// For a window that is hidden and gets no frames: goes on with saves, and takes no step that time brings.
+    pub fn work_unseen(&mut self, context: &egui::Context) {
+        self.work(Tick { now: context.input(|input| input.time), elapsed: 0.0, is_user_active: false });
+    }
+
+    /// Whether a file has yet to be written.
+    pub fn is_writing(&self) -> bool {
+        self.tabs().any(|tab| {
+            !tab.saves.is_empty() || tab.autosave.is_busy(&tab.history) || tab.autosave.is_retrying()
+        })
+    }
+
     /// Lets every tab carry on with what it has unfinished.
     fn work(&mut self, tick: Tick) {
+        let gpu = self.gpu.clone();
         let mut notices = Vec::new();
         for tab in self.tabs_mut() {
-            tab.work(tick);
+            tab.work(tick, &gpu);
             notices.append(&mut tab.notices);
         }
         // Of several at once, an error is the one to show.
         if let Some(notice) = notices.into_iter().max_by_key(|notice| notice.is_error) {
             self.notice = Some(notice);
         }
-        let outcome = self.tabs().try_for_each(|tab| self.unsaved.release_if_saved(tab));
-        self.report(outcome);
     }
 
     /// Turns a failure into a notice.
@@ -292,8 +313,11 @@ impl Deck {
     }
 
     pub(super) fn start_tab(&mut self, setup: Setup) {
-        let name = setup.name.clone();
-        self.new_tab = Some(Load { name, job: Job::spawn(Tab::create(setup, self.gpu.clone())) });
+        let name = setup.presentation.name.clone();
+        self.new_tab = Some(Load {
+            name,
+            job: Job::spawn(Tab::create(setup, self.gpu.clone(), self.kept_folder.clone())),
+        });
     }
 
     fn collect_new_tab(&mut self) {
@@ -327,26 +351,5 @@ impl Deck {
         self.notice = Some(Notice::error(&anyhow!(
             "The graphics device was lost. The simulation goes on from where it was."
         )));
-    }
-
-    /// Finishes saves and recordings, and keeps drawn work that was not saved. One failure does not stop the rest.
-    pub fn close(&mut self) -> Result<()> {
-        let mut outcome = Ok(());
-        for tab in self.shelved.iter_mut().flatten().chain([&mut self.tab]) {
-            tab.stop_recording();
-            let saved = block_on(until(|| {
-                tab.work(Tick { now: 0.0, elapsed: 0.0, is_user_active: false });
-                if let Some(gpu) =
-                    tab.run().gpu().filter(|_| tab.saves.iter().any(|save| save.needs_the_world()))
-                {
-                    gpu.check()?;
-                }
-                Ok(tab.saves.is_empty())
-            }));
-            let failure = tab.notices.drain(..).find(|notice| notice.is_error);
-            let reported = failure.map_or(Ok(()), |notice| Err(anyhow!(notice.text)));
-            outcome = outcome.and(self.unsaved.keep(tab, &self.gpu)).and(saved).and(reported);
-        }
-        outcome
     }
 }

@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use anyhow::{Result, bail};
 use glam::UVec2;
 use image::RgbaImage;
+use image::imageops::{self, FilterType};
 
 use super::deck::{Deck, Load, index_of};
 use super::notice::Notice;
@@ -17,9 +18,11 @@ use super::request::Request;
 use super::save::Save;
 use crate::Setup;
 use crate::base::job::Job;
-use crate::files::outputs::StatsTable;
-use crate::files::{has_extension, is_same_file, pictures, scene, snapshot, video};
-use crate::sims::{Edit, Kind, Params};
+use crate::documents::kept::KeptWork;
+use crate::documents::outputs::StatsTable;
+use crate::documents::{scene, snapshot};
+use crate::files::{has_extension, image_size, is_same_file, pictures, video};
+use crate::sims::{Edit, KINDS, Kind, Param, Params};
 
 /// What a file is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,18 +34,24 @@ pub enum Purpose {
     Plot,
     Picture,
     Video,
+    /// A folder for the work of a window that is closing.
+    KeptWork,
 }
 
 impl Purpose {
     /// The first is the default.
     fn extensions(self, kind: &Kind) -> Vec<&'static str> {
-        let data = kind.formats.iter().map(|format| format.extension);
+        let data = kind.all_formats().map(|format| format.extension);
         match self {
-            Self::Open => [snapshot::EXTENSION, scene::EXTENSION, "trace", "gz", "txt"]
-                .into_iter()
-                .chain(pictures::EXTENSIONS)
-                .chain(data)
-                .collect(),
+            Self::Open => {
+                let recordings =
+                    KINDS.iter().flat_map(|kind| &kind.recording).flat_map(|format| format.extensions);
+                let mut extensions = vec![snapshot::EXTENSION, scene::EXTENSION];
+                extensions.extend(recordings.copied().chain(pictures::EXTENSIONS).chain(data));
+                extensions.extend(kind.params.iter().filter_map(|param| param.extension));
+                extensions
+            }
+            Self::KeptWork => Vec::new(),
             Self::Snapshot => vec![snapshot::EXTENSION],
             Self::Scene => vec![scene::EXTENSION],
             Self::Data => data.collect(),
@@ -65,17 +74,28 @@ pub(super) enum Opened {
 /// Reads `path` for a tab of `kind`, which has these `params` now.
 fn read(path: &Path, kind: &'static Kind, params: Params) -> Result<Opened> {
     if pictures::is_picture(path) {
-        return Ok(Opened::Image(index_of(kind), pictures::read(path)?));
+        let image = shrunk(pictures::read(path)?, params.grid_size());
+        return Ok(Opened::Image(index_of(kind), image));
     }
-    let setup = match kind.params.iter().find(|param| param.name == "map") {
-        Some(map) if has_extension(path, "txt") => {
-            Setup::target(kind.name)?.with(map.name, path.display())?
-        }
+    let is_for = |param: &&Param| param.extension.is_some_and(|extension| has_extension(path, extension));
+    let setup = match kind.params.iter().find(is_for) {
+        Some(param) => Setup::target(kind.name)?.with(param.name, path.display())?,
         // The settings stay, since a table of particles does not say how large its container is.
         _ if Setup::is_data_file(path) => Setup { params, ..Setup::new(kind) }.with_input(path)?,
         _ => Setup::open(path)?,
     };
     Ok(Opened::Scene(Box::new(setup)))
+}
+
+/// `image` with only the pixels that the grid shows, so that the history and a saved scene hold no more.
+fn shrunk(image: Arc<RgbaImage>, grid: Option<UVec2>) -> Arc<RgbaImage> {
+    let size = UVec2::from(image.dimensions());
+    match grid.map(|grid| image_size::fitted(size, grid)) {
+        Some(fitted) if fitted.x < size.x => {
+            Arc::new(imageops::resize(&*image, fitted.x, fitted.y, FilterType::Nearest))
+        }
+        _ => image,
+    }
 }
 
 pub(super) fn file_name(path: &Path) -> String {
@@ -109,6 +129,7 @@ impl Deck {
         let dialog = rfd::AsyncFileDialog::new().add_filter(extensions.join(", "), &extensions);
         let answer = match purpose {
             _ if self.dialog.is_some() => return,
+            Purpose::KeptWork => answer_of(rfd::AsyncFileDialog::new().pick_folder(), context.clone()),
             Purpose::Open => answer_of(dialog.pick_file(), context.clone()),
             _ => answer_of(
                 dialog
@@ -142,10 +163,23 @@ impl Deck {
             let kind = self.tab.run().kind();
             let params = self.tab.history.params().into_owned();
             self.start_reading(path, move |path| read(path, kind, params));
+        } else if purpose == Purpose::KeptWork {
+            self.close_into(path);
         } else {
             let outcome = self.save_file(purpose, path);
             self.report(outcome);
         }
+    }
+
+    /// Opens kept work as it was left: its snapshot if it has one, and otherwise its strokes, up to the last.
+    pub(super) fn open_kept(&mut self, work: &KeptWork) {
+        let path = Some(work.snapshot()).filter(|path| path.exists()).unwrap_or(work.scene());
+        self.offers.withdraw(work);
+        self.start_reading(&path, |path| {
+            let mut setup = Setup::open(path)?;
+            setup.presentation.skips_to_pause = setup.scene_file().is_some();
+            Ok(Opened::Scene(Box::new(setup)))
+        });
     }
 
     fn start_reading(&mut self, path: &Path, read: impl FnOnce(&Path) -> Result<Opened> + Send + 'static) {
@@ -157,10 +191,10 @@ impl Deck {
     /// Reads the open scene's file again, with the same command line and, unless the file gives one, the same seed.
     pub(super) fn reload(&mut self) {
         let start = self.tab.history.start();
-        let Some(path) = start.scene_file.clone() else { return };
+        let Some(path) = start.scene_file().map(Path::to_owned) else { return };
         let kind = start.kind;
         let seed = start.seed;
-        let overrides = self.tab.settings.overrides.clone();
+        let overrides = start.source.overrides.clone();
         self.start_reading(&path, move |path| {
             let mut setup = Setup::open(path)?;
             if setup.kind.name == kind.name {
@@ -190,8 +224,10 @@ impl Deck {
             }
             Opened::Scene(setup) => self.open(*setup),
             Opened::Reloaded(setup) => {
-                let notice =
-                    Notice::plain(format!("Reloaded {}. Undo goes back to before that.", setup.name));
+                let notice = Notice::plain(format!(
+                    "Reloaded {}. Undo goes back to before that.",
+                    setup.presentation.name
+                ));
                 self.open(*setup)?;
                 self.notice = Some(notice);
                 Ok(())
@@ -235,10 +271,12 @@ impl Deck {
         let size = self.picture_size();
         let tab = &mut self.tab;
         let save = match purpose {
-            Purpose::Open | Purpose::Snapshot | Purpose::Data => Save::of_state(&path),
+            Purpose::Open | Purpose::KeptWork => bail!("there is nothing to save"),
+            Purpose::Snapshot | Purpose::Data => Save::of_state(&path),
             Purpose::Picture => Save::of_picture(&path, Photographer::new(&self.gpu, size)),
             Purpose::Scene => {
-                let start = tab.start_as_shown();
+                let mut start = tab.start_as_shown();
+                start.presentation.pause_at = tab.pause_to_save().or(start.presentation.pause_at);
                 let last_edit = tab.history.end().edit;
                 let events = tab.history.events_up_to(last_edit);
                 let gpu = self.gpu.clone();

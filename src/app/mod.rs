@@ -1,10 +1,12 @@
 //! The window. [`Deck`] is all of it that needs no display, so tests can drive it too.
 
 mod clock;
+mod closing;
 mod deck;
 mod documents;
 mod keys;
 mod notice;
+mod offers;
 mod photographer;
 mod readout;
 mod recording;
@@ -15,12 +17,10 @@ mod screen;
 mod tab;
 mod tool_state;
 mod ui;
-mod unsaved;
 mod watch;
 mod window;
 
 pub use deck::{Deck, Opening};
 pub use documents::Purpose;
 pub use tab::Tab;
-pub(crate) use unsaved::Unsaved;
 pub use window::open;

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::deck::Deck;
 use super::documents::Purpose;
 use super::tool_state::{Gesture, Touch};
+use crate::documents::kept::KeptWork;
 use crate::render::Camera;
 use crate::sims::{Action, Clip, Edit, Param, Stage, Value};
 use crate::{Setup, random};
@@ -18,7 +19,8 @@ pub(super) enum Request {
     Ask(Purpose),
     File(Purpose, PathBuf),
     Reload,
-    DiscardUnsaved,
+    OpenKept(KeptWork),
+    DiscardOffers,
     StopRecording,
     Screenshot,
     CancelOpening,
@@ -72,7 +74,8 @@ impl Deck {
             Ask(purpose) => self.ask(purpose, context),
             File(purpose, path) => self.use_file(purpose, &path),
             Reload => self.reload(),
-            DiscardUnsaved => self.unsaved.discard()?,
+            OpenKept(work) => self.open_kept(&work),
+            DiscardOffers => self.offers.discard_shown()?,
             StopRecording => tab.stop_recording(),
             Screenshot => self.screenshot()?,
             CancelOpening => self.cancel_opening(),

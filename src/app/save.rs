@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::photographer::Photographer;
 use crate::History;
 use crate::base::job::{Cancelled, Job, Progress};
-use crate::files::{self, has_extension, pictures, snapshot};
+use crate::documents::{self, snapshot};
+use crate::files::{has_extension, pictures};
 use crate::run::history::EditId;
 
 pub(super) struct Save {
@@ -58,8 +59,8 @@ impl Save {
         }
     }
 
-    /// Does what can be done now, and says whether the file is written.
-    pub fn work(&mut self, history: &mut History) -> Result<bool> {
+    /// Does what can be done now, and says whether the file is written. A snapshot opens with this `pause_at`.
+    pub fn work(&mut self, history: &mut History, pause_at: Option<u64>) -> Result<bool> {
         let path = self.path.clone();
         match &mut self.stage {
             Stage::Writing(job) => {
@@ -75,7 +76,9 @@ impl Save {
                 let checkpoint = run.checkpoint().or_else(|_| run.checkpoint_in_memory())?;
                 self.holds = has_extension(&path, snapshot::EXTENSION).then_some(history.present().edit);
                 self.stage = Stage::Writing(Job::spawn(async move {
-                    files::export(&path, &checkpoint.into_snapshot().await?)
+                    let mut snapshot = checkpoint.into_snapshot().await?;
+                    snapshot.presentation.pause_at = pause_at;
+                    documents::export(&path, &snapshot)
                 }));
             }
             Stage::AwaitingState => {}

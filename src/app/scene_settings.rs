@@ -1,18 +1,13 @@
 //! What a tab takes from its scene and the user may then change. Undoing a load brings the old ones back.
 
-use std::path::PathBuf;
-
+use crate::Setup;
 use crate::render::Camera;
 use crate::sims::Params;
-use crate::{Overrides, Setup};
 
 #[derive(Clone)]
 pub(super) struct SceneSettings {
     /// The parameters as the scene was opened, which is what resetting one returns to.
     pub original: Params,
-    /// What the command line laid over the scene, and the scene's file, for reloading it.
-    pub overrides: Overrides,
-    pub scene_file: Option<PathBuf>,
     pub steps_per_second: f64,
     pub pause_at: Option<u64>,
     pub plotted: Vec<String>,
@@ -26,11 +21,13 @@ impl SceneSettings {
         let usual_plot = || setup.kind.plot.iter().map(|&name| name.into()).collect();
         Self {
             original: setup.params.clone(),
-            overrides: setup.overrides.clone(),
-            scene_file: setup.scene_file.clone(),
-            steps_per_second: setup.steps_per_second,
-            pause_at: setup.pause_at,
-            plotted: if setup.plot.is_empty() { usual_plot() } else { setup.plot.clone() },
+            steps_per_second: setup.presentation.steps_per_second,
+            pause_at: setup.presentation.pause_at,
+            plotted: if setup.presentation.plot.is_empty() {
+                usual_plot()
+            } else {
+                setup.presentation.plot.clone()
+            },
             camera: Camera::default(),
             tool: None,
         }

@@ -1,7 +1,7 @@
 //! One simulation in the window, with all that it keeps while another is showing.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -17,6 +17,8 @@ use super::tool_state::{Gesture, ToolState, Touch};
 use super::watch::Watch;
 use crate::base::job::Cancelled;
 use crate::base::pending::until;
+use crate::documents::autosave::Autosave;
+use crate::documents::kept::KeptFolder;
 use crate::geometry::Rect;
 use crate::run::history::{Activity, EditId, Moment};
 use crate::sims::{Edit, Param, PictureStatus, Stage, Stat, Value};
@@ -61,8 +63,7 @@ pub struct Tab {
 
     pub(super) recording: Option<Recording>,
     pub(super) saves: Vec<Save>,
-    /// The latest edit that each saved file holds.
-    pub(super) saved: BTreeMap<PathBuf, EditId>,
+    pub(super) autosave: Autosave,
     pub(super) watch: Option<Watch>,
     /// For the deck to show.
     pub(super) notices: Vec<Notice>,
@@ -70,30 +71,35 @@ pub struct Tab {
 
 impl Tab {
     /// Resolves once the tab's first frame can be drawn in full.
-    pub(super) async fn create(setup: Setup, gpu: LazyGpu) -> Result<Self> {
+    pub(super) async fn create(
+        setup: Setup,
+        gpu: LazyGpu,
+        kept_folder: Option<Arc<KeptFolder>>,
+    ) -> Result<Self> {
         let mut history = History::create(setup, gpu).await?;
         // Asked now, so that the shaders of a step compile alongside those of the picture.
         history.can_step();
         until(|| Ok(history.prepare_picture()? == PictureStatus::Current)).await?;
         let stats = history.run().sim().measure();
-        let stats = stats.await?;
+        let stats = Readout::holding(history.present(), stats.await?);
+        skip_to_pause_if_asked(&mut history);
         Ok(Self {
             paused: false,
             settings: SceneSettings::new(history.start()),
             settings_start: history.start_id(),
             other_settings: BTreeMap::new(),
             tools: ToolState::new(history.run()),
-            shows_plots: !history.start().plot.is_empty(),
+            shows_plots: !history.start().presentation.plot.is_empty(),
             framed: history.run().sim().bounds(),
             clock: Clock::default(),
             measured_pace: RateMeter::default(),
             behind_since: None,
-            stats: Readout::holding(history.present(), stats),
+            stats,
             stats_asked_at: 0.0,
             probe: Readout::default(),
             recording: None,
             saves: Vec::new(),
-            saved: BTreeMap::new(),
+            autosave: Autosave::new(kept_folder),
             watch: None,
             notices: Vec::new(),
             history,
@@ -126,8 +132,10 @@ impl Tab {
 
     /// Replaces the scene, in a way that can be undone.
     pub(super) fn open(&mut self, setup: &Setup) -> Result<()> {
+        let is_reload =
+            setup.scene_file().is_some() && setup.scene_file() == self.history.start().scene_file();
         self.history.begin(setup)?;
-        if setup.scene_file.is_some() && setup.scene_file == self.settings.scene_file {
+        if is_reload {
             let reloaded = SceneSettings { camera: self.settings.camera, ..SceneSettings::new(setup) };
             self.other_settings.insert(self.history.start_id(), reloaded);
         }
@@ -139,25 +147,31 @@ impl Tab {
         let mut setup = self.start_as_shown();
         for event in self.history.events_up_to(self.history.present().edit) {
             if let Edit::Set { name, value } = &event.edit {
-                setup.set(name, value)?;
+                setup.set_after_start(name, value)?;
             }
         }
         change(&mut setup)?;
-        setup.params.read_files(setup.resume.is_none())?;
+        if setup.resume().is_none() {
+            setup.params.forget_files();
+        }
         self.history.begin(&setup)?;
         let tool = Some((self.tools.index, self.tools.radius));
-        let settings = SceneSettings { pause_at: setup.pause_at, tool, ..self.settings.clone() };
+        let settings = SceneSettings { pause_at: setup.presentation.pause_at, tool, ..self.settings.clone() };
         self.other_settings.insert(self.history.start_id(), settings);
         Ok(())
     }
 
     /// The start of the timeline, with the pace and view that it has now.
     pub(super) fn start_as_shown(&self) -> Setup {
-        let mut setup = self.history.start().clone();
-        setup.steps_per_second = self.settings.steps_per_second;
-        setup.plot = if self.shows_plots { self.settings.plotted.clone() } else { Vec::new() };
-        setup.params.copy_view_from(&self.history.params());
+        let mut setup = self.history.start_as_viewed(self.history.start_id());
+        setup.presentation.steps_per_second = self.settings.steps_per_second;
+        setup.presentation.plot = if self.shows_plots { self.settings.plotted.clone() } else { Vec::new() };
         setup
+    }
+
+    /// The step at which a file saved now should pause, so that it opens as it was saved.
+    pub(super) fn pause_to_save(&self) -> Option<u64> {
+        if self.paused { Some(self.history.present().step) } else { self.settings.pause_at }
     }
 
     /// Changes a parameter at once if it is live, and otherwise by restarting.
@@ -174,17 +188,25 @@ impl Tab {
     }
 
     /// One frame's work, other than the steps that time brings. A tab that is not showing does this too.
-    pub(super) fn work(&mut self, tick: Tick) {
+    pub(super) fn work(&mut self, tick: Tick, gpu: &LazyGpu) {
+        self.catch_up(tick);
+        let outcome = self.work_on_saves();
+        self.report(outcome);
+        let outcome = self.autosave.work(&mut self.history, gpu);
+        self.report(outcome);
+        self.work_on_recording();
+        let outcome = self.stats.collect().and(self.probe.collect());
+        self.report(outcome);
+    }
+
+    /// Turns waiting touches into edits, and brings the run toward the present.
+    pub(super) fn catch_up(&mut self, tick: Tick) {
         let outcome = self.tools.work(&mut self.history, self.behind_since.is_some(), tick.now);
         self.report(outcome);
         let outcome = self.history.work(self.span_for(tick, REPLAY_SPAN));
         self.report(outcome);
         self.follow_the_start();
         self.behind_since = self.history.activity().map(|_| self.behind_since.unwrap_or(tick.now));
-        self.work_on_saves();
-        self.work_on_recording();
-        let outcome = self.stats.collect().and(self.probe.collect());
-        self.report(outcome);
     }
 
     /// A step that outlasts a frame waits for a lull in the input, or the controls would lag with it.
@@ -251,7 +273,8 @@ impl Tab {
         let settings = self.other_settings.remove(&start).unwrap_or_else(|| {
             // A scene that opens paused because the last one ended looks broken.
             self.paused = false;
-            self.shows_plots |= !self.history.start().plot.is_empty();
+            skip_to_pause_if_asked(&mut self.history);
+            self.shows_plots |= !self.history.start().presentation.plot.is_empty();
             SceneSettings::new(self.history.start())
         });
         let mut left = std::mem::replace(&mut self.settings, settings);
@@ -262,26 +285,29 @@ impl Tab {
         self.tools.adapt_to(self.history.run(), self.settings.tool);
     }
 
-    fn work_on_saves(&mut self) {
+    /// A failure ends that save alone.
+    pub(super) fn work_on_saves(&mut self) -> Result<()> {
+        let pause_at = self.pause_to_save();
         let mut index = 0;
         while let Some(save) = self.saves.get_mut(index) {
-            let outcome = save.work(&mut self.history);
+            let outcome = save.work(&mut self.history, pause_at);
             if matches!(outcome, Ok(false)) {
                 index += 1;
                 continue;
             }
             let Save { path, holds, .. } = self.saves.remove(index);
-            let shown_path = std::path::absolute(&path).unwrap_or(path);
-            if let Some(edit) = holds.filter(|_| outcome.is_ok()) {
-                self.saved.insert(shown_path.clone(), edit);
-                self.history.set_on_disk(self.saved.values().copied().collect());
+            if outcome.as_ref().is_err_and(|error| error.is::<Cancelled>()) {
+                self.notices.push(Notice::plain("Cancelled. Nothing was saved."));
+                continue;
             }
-            self.notices.push(match outcome {
-                Ok(_) => Notice::plain(format!("Saved {}", shown_path.display())),
-                Err(error) if error.is::<Cancelled>() => Notice::plain("Cancelled. Nothing was saved."),
-                Err(error) => Notice::error(&error),
-            });
+            outcome?;
+            let path = std::path::absolute(path)?;
+            self.notices.push(Notice::plain(format!("Saved {}", path.display())));
+            if let Some(edit) = holds {
+                self.autosave.note_saved(&path, edit, &mut self.history)?;
+            }
         }
+        Ok(())
     }
 
     fn work_on_recording(&mut self) {
@@ -355,5 +381,12 @@ impl Tab {
 
     pub(super) fn largest_brush(&self) -> f64 {
         (self.framed.size().max_element() / 5.0).ceil().max(4.0)
+    }
+}
+
+fn skip_to_pause_if_asked(history: &mut History) {
+    let presentation = &history.start().presentation;
+    if let Some(pause) = presentation.pause_at.filter(|_| presentation.skips_to_pause) {
+        history.skip(pause.saturating_sub(history.present().step));
     }
 }

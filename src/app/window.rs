@@ -23,6 +23,7 @@ const OPENING_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(720.0, 480.0);
 /// A device that fails again this soon is given up on.
 const RECOVERY_INTERVAL: Duration = Duration::from_secs(5);
+const UNSEEN_INTERVAL: Duration = Duration::from_millis(250);
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Opens the window, and returns when it is closed.
@@ -69,8 +70,12 @@ impl ApplicationHandler for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested if !event_loop.exiting() => {
+            WindowEvent::CloseRequested => {
+                open.deck.ask_to_close();
+                open.redraw_after(Duration::ZERO);
+            }
+            WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if !event_loop.exiting() && !open.deck.is_closed() => {
                 if let Err(error) = open.redraw().or_else(|fault| open.recover(event_loop, fault)) {
                     self.fail(event_loop, error);
                 }
@@ -92,7 +97,17 @@ impl ApplicationHandler for App {
         if open.next_frame.take_if(|due| *due <= Instant::now()).is_some() {
             open.window.request_redraw();
         }
-        event_loop.set_control_flow(open.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        if open.deck.is_closed() {
+            return event_loop.exit();
+        }
+        // A window that is hidden gets no frames, and its files must be written all the same.
+        let is_writing = open.deck.is_writing();
+        if is_writing && open.latest_frame.elapsed() > UNSEEN_INTERVAL {
+            open.deck.work_unseen(open.input.egui_ctx());
+        }
+        let next_check = is_writing.then(|| Instant::now() + UNSEEN_INTERVAL);
+        let wake_at = open.next_frame.into_iter().chain(next_check).min();
+        event_loop.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
@@ -201,7 +216,8 @@ impl OpenWindow {
         if self.is_occluded || size.width == 0 || size.height == 0 {
             return Ok(());
         }
-        (self.latest_frame, self.next_frame) = (Instant::now(), None);
+        self.latest_frame = Instant::now();
+        self.next_frame = None;
         let waits_before = blocking_waits();
         let context = self.input.egui_ctx().clone();
         let output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.deck.frame(ui));
@@ -239,7 +255,8 @@ impl OpenWindow {
 
 /// With a context of its own, so that egui sends its textures to this screen.
 fn fresh_input(window: &Window, screen: &Screen, waker: EventLoopProxy<()>) -> egui_winit::State {
-    let (context, own_thread) = (egui::Context::default(), std::thread::current().id());
+    let context = egui::Context::default();
+    let own_thread = std::thread::current().id();
     context.set_request_repaint_callback(move |_| {
         if std::thread::current().id() != own_thread {
             let _ = waker.send_event(());

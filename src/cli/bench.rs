@@ -103,7 +103,10 @@ pub fn main(args: &Args) -> Result<()> {
 /// The work that `docs/performance.md` reports, on grids large enough to keep the adapter busy.
 fn large_setups(gpu: &LazyGpu) -> Result<Vec<Setup>> {
     let side: u32 = if gpu.get()?.is_software() { 1024 } else { 8192 };
-    let named = |name: &str, setup: Setup| Setup { name: name.into(), ..setup };
+    let named = |name: &str, mut setup: Setup| {
+        setup.presentation.name = name.into();
+        setup
+    };
     let grid = |target: &str, what: &str| {
         anyhow::Ok(named(
             &format!("{what} {side}²"),
@@ -167,7 +170,7 @@ fn measure(setup: &Setup, gpu: &LazyGpu, steps: u64, copy_bandwidth: Option<f64>
             .zip(copy_bandwidth)
             .map(|(bytes, most)| bytes as f64 * rate / most),
         sim: setup.kind.name,
-        target: setup.name.clone(),
+        target: setup.presentation.name.clone(),
         adapter: None,
         steps: taken,
         steps_per_second,
@@ -176,9 +179,10 @@ fn measure(setup: &Setup, gpu: &LazyGpu, steps: u64, copy_bandwidth: Option<f64>
     })
 }
 
-fn timed(work: impl FnOnce() -> Result<()>) -> Result<Duration> {
+fn timed(work: impl FnOnce() -> crate::Result<()>) -> Result<Duration> {
     let began = Instant::now();
-    work().map(|()| began.elapsed())
+    work()?;
+    Ok(began.elapsed())
 }
 
 fn median_seconds(mut sample: impl FnMut() -> Result<Duration>) -> Result<f64> {

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::Usage;
+use crate::error::{Error, ErrorKind};
 
 /// Five classic simulations in one window: gas, powder, precipitate, box and pushers.
 #[derive(Parser)]
@@ -80,7 +80,7 @@ pub fn main() -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // With standard error closed too, the exit status is all that is left to say it with.
     let _ = writeln!(std::io::stderr(), "error: {error:#}");
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    ExitCode::from(if Error::from(error).kind() == ErrorKind::Usage { 2 } else { 1 })
 }
 
 /// Like `println!`, which panics when the reader of a pipe has gone.

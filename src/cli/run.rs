@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::progress::Progress;
 use super::setup_args::{SetupArgs, TARGET_HELP, from_one};
 use super::until::Until;
-use crate::files::outputs::{self, Outputs};
+use crate::documents::outputs::{self, Outputs};
 use crate::run::Pace;
 use crate::{LazyGpu, Run};
 

@@ -11,7 +11,7 @@ pub fn main() -> Result<()> {
     names().try_for_each(|name| {
         super::print(format!(
             "{name:width$}  {}",
-            Setup::target(name)?.description.lines().next().unwrap_or_default()
+            Setup::target(name)?.presentation.description.lines().next().unwrap_or_default()
         ))
     })
 }

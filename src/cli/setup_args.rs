@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use crate::documents::outputs::STEP_FIELD;
 use crate::error::Usage;
 use crate::files::is_same_file;
-use crate::files::outputs::STEP_FIELD;
 use crate::{Overrides, Setup};
 
 pub const TARGET_HELP: &str = "gas, powder, precipitate, box, pushers, a built-in scene, a .toml scene, a .simdeck snapshot or a pushers trace";
@@ -19,7 +19,7 @@ pub struct SetupArgs {
     /// Set a parameter (see `simdeck params`); may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub set: Vec<(String, String)>,
-    /// Start from a data file: .npy or an image for gas and powder, .csv for precipitate, .csv or .json for box
+    /// Start from a data file: .npz for any simulation, .npy or an image for gas and powder, .csv for precipitate, .csv or .json for box
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
 }
@@ -42,11 +42,11 @@ impl SetupArgs {
     }
 
     pub fn setup(&self, target: &str) -> Result<Setup> {
-        Setup::target(target)?.with_overrides(&Overrides {
+        Ok(Setup::target(target)?.with_overrides(&Overrides {
             seed: self.seed,
             input: self.input.clone(),
             settings: self.set.clone(),
-        })
+        })?)
     }
 }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::setup_args::{SetupArgs, TARGET_HELP};
 use crate::app::{self, Opening};
+use crate::documents::kept::KeptFolder;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +25,6 @@ pub fn main(args: &Args) -> Result<()> {
         setup: args.setup.setup(&args.target)?,
         steps: args.steps,
         paused: args.paused,
-        unsaved_folder: app::Unsaved::default_folder(),
+        unsaved_folder: KeptFolder::default_path(),
     })
 }

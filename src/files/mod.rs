@@ -1,11 +1,10 @@
 //! Reading and writing the files that users bring and take away.
 
 mod atomic;
+pub mod image_size;
 pub mod npy;
-pub mod outputs;
+pub mod npz;
 pub mod pictures;
-pub mod scene;
-pub mod snapshot;
 pub mod table;
 pub mod video;
 
@@ -13,9 +12,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
-use crate::Setup;
 use crate::error::Usage;
 
 pub use atomic::{PendingFile, cannot_write, write_atomically};
@@ -26,18 +24,6 @@ pub const SCENE_MEGABYTES: u64 = 64;
 pub const SMALL_FILE_MEGABYTES: u64 = 1;
 /// The most that a table of particles may hold.
 pub const DATA_FILE_MEGABYTES: u64 = 1024;
-
-/// Writes `snapshot`, or its state in the data format that `path`'s extension names.
-pub fn export(path: &Path, snapshot: &Setup) -> Result<()> {
-    if has_extension(path, snapshot::EXTENSION) {
-        return snapshot::write(path, snapshot);
-    }
-    let Some(format) = snapshot.kind.format(path) else {
-        bail!(Usage(format!("{} has no data format for {}", snapshot.kind.name, path.display())));
-    };
-    let state = snapshot.state.as_ref().context("only a run's snapshot can be saved")?;
-    write_atomically(path, |out| (format.write)(state, &snapshot.params, out))
-}
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))

@@ -8,6 +8,7 @@ use bytemuck::Pod;
 
 use super::pipelines::Pipelines;
 use crate::base::pending::poll_once;
+use crate::error::DeviceFault;
 
 /// A handle to the device; clones share it.
 #[derive(Clone)]
@@ -73,16 +74,16 @@ impl Gpu {
         let restriction = std::env::var("WGPU_BACKEND")
             .map(|backend| format!(" WGPU_BACKEND={backend} narrows the search; try without it."))
             .unwrap_or_default();
-        anyhow!(
+        anyhow!(DeviceFault(format!(
             "no graphics adapter with compute shaders was found.{restriction} Install your GPU's driver, or \
              Mesa's software Vulkan (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
-        )
+        )))
     }
 
     /// Fails if the device has reported a fault.
     pub fn check(&self) -> Result<()> {
         match self.fault.get() {
-            Some(fault) => bail!("the graphics device failed: {fault}"),
+            Some(fault) => bail!(DeviceFault(format!("the graphics device failed: {fault}"))),
             None => Ok(()),
         }
     }
@@ -91,7 +92,8 @@ impl Gpu {
     pub fn catching_loss<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         std::panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
             let message = panic.downcast_ref::<String>().map_or("its driver gave up", String::as_str);
-            anyhow!("the graphics device failed: {}", self.fault.get_or_init(|| message.trim().into()))
+            let fault = self.fault.get_or_init(|| message.trim().into());
+            anyhow!(DeviceFault(format!("the graphics device failed: {fault}")))
         })
     }
 
@@ -101,7 +103,9 @@ impl Gpu {
         let created = create();
         // Native backends answer at once. Where one does not, a failure shows later, as a fault.
         match poll_once(std::pin::pin!(scope.pop())).flatten() {
-            Some(_) => bail!("the graphics device has too little memory for {what}; choose a smaller size"),
+            Some(_) => bail!(DeviceFault(format!(
+                "the graphics device has too little memory for {what}; choose a smaller size"
+            ))),
             None => Ok(created),
         }
     }
@@ -146,7 +150,7 @@ pub struct LazyGpu(Arc<OnceLock<Result<Gpu, String>>>);
 impl LazyGpu {
     pub fn get(&self) -> Result<&Gpu> {
         let opened = self.0.get_or_init(|| Gpu::headless().map_err(|error| format!("{error:#}")));
-        opened.as_ref().map_err(|message| anyhow!("{message}"))
+        opened.as_ref().map_err(|message| anyhow!(DeviceFault(message.clone())))
     }
 }
 

@@ -1,16 +1,14 @@
 //! A run's calls that return only when they are done, for the command line and the library.
 
-use std::path::Path;
-
-use anyhow::Result;
 use glam::UVec2;
 
 use super::{Run, Setup};
 use crate::base::pending::{block_on, until};
-use crate::files;
+use crate::error::{Result, Usage};
+use crate::geometry::Area;
 use crate::gpu::{Gpu, LazyGpu};
 use crate::render::Offscreen;
-use crate::sims::{Edit, PictureStatus, Stat, Value};
+use crate::sims::{Clip, Edit, PictureStatus, Stat, State, Value};
 
 /// Steps go to the device in batches of about this many cells, and at most this many steps, two batches at a time.
 const CELLS_PER_BATCH: u64 = 1 << 28;
@@ -18,7 +16,7 @@ const MOST_STEPS_PER_BATCH: u64 = 1024;
 
 impl Run {
     pub fn new(setup: &Setup, gpu: &LazyGpu) -> Result<Self> {
-        block_on(Self::start(setup.resolved()?.into(), gpu.clone()))
+        Ok(block_on(Self::start(setup.resolved()?.into(), gpu.clone()))?)
     }
 
     /// Takes `steps` steps, or as many as are left in a game, making the setup's events on the way.
@@ -41,23 +39,47 @@ impl Run {
         self.finish_device_work()
     }
 
+    /// Makes an edit, or changes nothing and says what is wrong with it.
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
         self.queue_edit(edit)?;
         self.finish_edits()
     }
 
+    /// Changes a live or view parameter, as `--set` would.
+    pub fn set(&mut self, name: &str, value: impl ToString) -> Result<()> {
+        self.apply(&Edit::Set { name: name.into(), value: Value::Text(value.to_string()) })
+    }
+
     fn finish_edits(&mut self) -> Result<()> {
-        block_on(until(|| self.settle()))
+        Ok(block_on(until(|| self.settle()))?)
     }
 
     fn finish_device_work(&self) -> Result<()> {
-        self.gpu().map_or(Ok(()), Gpu::wait)
+        Ok(self.gpu().map_or(Ok(()), Gpu::wait)?)
     }
 
     pub fn stats(&self) -> Result<Vec<Stat>> {
         let stats = self.sim.measure();
         self.finish_device_work()?;
-        stats.wait()
+        Ok(stats.wait()?)
+    }
+
+    /// One of [`Self::stats`], by name.
+    pub fn stat(&self, name: &str) -> Result<f64> {
+        let stats = self.stats()?;
+        let found = stats.iter().find(|stat| stat.name.eq_ignore_ascii_case(name));
+        let value = found.and_then(|stat| stat.value.number());
+        Ok(value.ok_or_else(|| Usage::unknown("stat", name, stats.iter().map(|stat| stat.name.as_str())))?)
+    }
+
+    /// The state as named arrays, with their shapes.
+    pub fn state(&self) -> Result<State> {
+        Ok(self.kind().shaped(self.sim.state()?, &self.params))
+    }
+
+    /// The materials of a block of cells, for [`Edit::Paste`].
+    pub fn copy(&self, area: Area) -> Result<Clip> {
+        Ok(self.sandbox()?.copy(area).wait()?)
     }
 
     pub(crate) fn stat_names(&self) -> Result<Vec<String>> {
@@ -70,25 +92,20 @@ impl Run {
 
     /// A setup that goes on from here exactly as this run would.
     pub fn snapshot(&self) -> Result<Setup> {
-        block_on(self.checkpoint_in_memory()?.into_snapshot())
-    }
-
-    /// Writes a snapshot, or the data format that `path`'s extension names.
-    pub fn export(&self, path: &Path) -> Result<()> {
-        files::export(path, &self.snapshot()?)
+        Ok(block_on(self.checkpoint_in_memory()?.into_snapshot())?)
     }
 
     /// Draws the whole world on `target`.
     pub fn render(&mut self, target: &mut Offscreen) -> Result<()> {
         block_on(until(|| Ok(self.prepare_picture()? == PictureStatus::Current)))?;
         self.queue_render(target)?;
-        target.gpu().wait()
+        Ok(target.gpu().wait()?)
     }
 
     /// As [`Self::render`], and reads the picture back.
     pub fn photograph(&mut self, target: &mut Offscreen) -> Result<image::RgbaImage> {
         self.render(target)?;
-        target.image().wait()
+        Ok(target.image().wait()?)
     }
 
     pub fn picture(&mut self, gpu: &LazyGpu, size: UVec2) -> Result<image::RgbaImage> {

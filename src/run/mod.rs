@@ -17,7 +17,8 @@ use glam::UVec2;
 pub use checkpoint::Checkpoint;
 pub use history::History;
 pub use pace::Pace;
-pub use setup::{Overrides, Setup};
+pub(crate) use setup::Origin;
+pub use setup::{Overrides, Presentation, Setup};
 
 use crate::base::pending::{Pending, until};
 use crate::error::Usage;
@@ -49,7 +50,8 @@ struct Counters {
 impl Run {
     /// Creates the simulation and paints its starting shapes. `setup` is one that [`Setup::resolved`] gave.
     pub(crate) async fn start(setup: Arc<Setup>, gpu: LazyGpu) -> Result<Self> {
-        let resume = setup.resume.as_ref();
+        let resume = setup.resume();
+        let params_of_state = setup.params_of_state();
         let counters = Counters {
             step: setup.first_step(),
             events_made: 0,
@@ -59,12 +61,12 @@ impl Run {
             gpu: &gpu,
             seed: setup.seed.unwrap_or_default(),
             step: counters.step,
-            params: resume.map_or(&setup.params, |resume| &resume.params),
-            state: setup.state.as_deref(),
+            params: params_of_state.as_ref().unwrap_or(&setup.params),
+            state: setup.state().map(Arc::as_ref),
         })?;
         let mut run = Self { setup: setup.clone(), counters, params: setup.params.clone(), sim };
         until(|| run.settle_simulation()).await?;
-        if resume.is_some() {
+        if params_of_state.is_some() {
             run.sim.configure(&setup.params)?;
             until(|| run.settle_simulation()).await?;
         }
@@ -72,13 +74,12 @@ impl Run {
         for tool in setup.events.iter().filter_map(|event| event.edit.tool()).collect::<BTreeSet<_>>() {
             run.check_tool(tool)?;
         }
-        let starting_edits: Vec<_> =
-            setup.fitted_shapes().map(Edit::Paint).chain(setup.picture.clone()).collect();
-        for (edit, number) in starting_edits.iter().zip(1..) {
-            run.queue_edit(edit).map_err(|error| anyhow!("shape {number} of {}: {error:#}", setup.name))?;
+        for (edit, number) in setup.starting_edits().iter().zip(1..) {
+            run.queue_edit(edit)
+                .map_err(|error| anyhow!("shape {number} of {}: {error:#}", setup.presentation.name))?;
             until(|| run.settle_simulation()).await?;
         }
-        if !setup.plot.is_empty() && resume.is_none() {
+        if !setup.presentation.plot.is_empty() && resume.is_none() {
             let stats = run.sim.measure();
             check_plot(&setup, &stats.await?)?;
         }
@@ -111,7 +112,7 @@ impl Run {
         self.sim.as_ref()
     }
 
-    pub fn sandbox(&self) -> Result<&dyn Sandbox> {
+    fn sandbox(&self) -> Result<&dyn Sandbox> {
         Ok(self.sim.sandbox().ok_or_else(|| {
             Usage(format!("{} has no materials to spawn, fill, copy or paste", self.kind().name))
         })?)
@@ -189,6 +190,7 @@ impl Run {
 
     /// Checks an edit and starts on it. [`Self::settle`] sees it through.
     pub(crate) fn queue_edit(&mut self, edit: &Edit) -> Result<()> {
+        edit.check()?;
         if let Some(tool) = edit.tool() {
             self.check_tool(tool)?;
         }
@@ -256,8 +258,10 @@ impl Run {
 
 fn check_plot(setup: &Setup, stats: &[Stat]) -> Result<()> {
     let names = || stats.iter().map(|stat| stat.name.as_str());
-    match setup.plot.iter().find(|plotted| !names().any(|name| name == *plotted)) {
-        Some(unknown) => bail!("`plot` in {}: {}", setup.name, Usage::unknown("stat", unknown, names())),
+    match setup.presentation.plot.iter().find(|plotted| !names().any(|name| name == *plotted)) {
+        Some(unknown) => {
+            bail!("`plot` in {}: {}", setup.presentation.name, Usage::unknown("stat", unknown, names()))
+        }
         None => Ok(()),
     }
 }

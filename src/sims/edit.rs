@@ -5,8 +5,14 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, UVec2};
 
 use super::{Clip, Value};
-use crate::geometry::Shape;
+use crate::error::Usage;
+use crate::files::image_size;
+use crate::geometry::{Area, Shape};
 use crate::render::Colour;
+
+/// Far beyond any grid, and small enough that no arithmetic on a shape overflows.
+const MAX_COORDINATE: f64 = 1e6;
+const MOST_CORNERS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -35,6 +41,24 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Refuses what no simulation could apply, and what a scene could not hold.
+    pub(crate) fn check(&self) -> Result<(), Usage> {
+        match self {
+            Self::Set { .. } | Self::Sprinkle { .. } | Self::Fill { .. } => Ok(()),
+            Self::Paint(paint) => paint.check(),
+            Self::Picture(image) => check_image_size("image", UVec2::from(image.dimensions())),
+            Self::Paste { clip, corner } => {
+                check_image_size("clip", clip.size)?;
+                let cells = Area::whole(clip.size).cell_count();
+                let length = clip.materials.len();
+                require(length == cells, || {
+                    format!("the clip has {length} materials for its {cells} cells")
+                })?;
+                check_numbers(corner.as_dvec2().to_array())
+            }
+        }
+    }
+
     /// For a simulation that takes no other kind of edit.
     pub(super) fn as_paint(&self) -> anyhow::Result<&Paint> {
         match self {
@@ -49,6 +73,24 @@ impl Edit {
             Self::Set { .. } | Self::Paste { .. } | Self::Picture(_) => None,
         }
     }
+}
+
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Usage> {
+    if holds { Ok(()) } else { Err(Usage(otherwise())) }
+}
+
+fn check_image_size(what: &str, size: UVec2) -> Result<(), Usage> {
+    require(size.min_element() > 0, || format!("the {what} is empty"))?;
+    image_size::check(size).map_err(|error| Usage(format!("the {what} is too large: {error}")))
+}
+
+fn check_numbers(numbers: impl IntoIterator<Item = f64>) -> Result<(), Usage> {
+    for number in numbers {
+        require(number.abs() <= MAX_COORDINATE, || {
+            format!("{number} is not a number within ±{MAX_COORDINATE}")
+        })?;
+    }
+    Ok(())
 }
 
 /// An edit, and the step after which it is made.
@@ -87,6 +129,29 @@ pub struct Paint {
 }
 
 impl Paint {
+    pub(crate) fn check(&self) -> Result<(), Usage> {
+        let points = match &self.shape {
+            Shape::Rect(rect) => vec![rect.min, rect.max],
+            Shape::Stroke { from, to, radius } => {
+                check_numbers([*radius])?;
+                require(*radius > 0.0, || format!("the radius must be above 0, not {radius}"))?;
+                vec![*from, *to]
+            }
+            Shape::Polygon(corners) => {
+                let is_polygon = (3..=MOST_CORNERS).contains(&corners.len());
+                require(is_polygon, || format!("a polygon has from 3 to {MOST_CORNERS} corners"))?;
+                corners.clone()
+            }
+        };
+        check_numbers(points.iter().chain([&self.velocity]).flat_map(DVec2::to_array).chain(self.density))?;
+        if let Shape::Rect(rect) = self.shape {
+            require(rect.min.cmple(rect.max).all(), || "a rectangle's `min` lies beyond its `max`".into())?;
+        }
+        require(self.density.is_none_or(|density| density >= 0.0), || "`density` cannot be negative".into())?;
+        let is_a_share = self.strength.is_none_or(|strength| (0.0..=1.0).contains(&strength));
+        require(is_a_share, || "`strength` must be from 0 to 1".into())
+    }
+
     pub fn new(tool: &str, shape: Shape) -> Self {
         Self {
             tool: tool.into(),

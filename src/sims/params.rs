@@ -88,12 +88,23 @@ pub struct Param {
     pub unit: &'static str,
     /// Whether a change takes long enough that a slider should wait for its release.
     pub is_costly: bool,
+    /// For a file: the extension by which one that is opened in the window is taken to be this.
+    pub extension: Option<&'static str>,
     slider: Option<Slider>,
 }
 
 impl Param {
     const fn new(name: &'static str, domain: Domain, help: &'static str) -> Self {
-        Self { name, domain, stage: Stage::Live, help, unit: "", is_costly: false, slider: None }
+        Self {
+            name,
+            domain,
+            stage: Stage::Live,
+            help,
+            unit: "",
+            is_costly: false,
+            extension: None,
+            slider: None,
+        }
     }
 
     pub const fn real(name: &'static str, default: f64, [min, max]: [f64; 2], help: &'static str) -> Self {
@@ -126,6 +137,10 @@ impl Param {
 
     pub const fn costly(self) -> Self {
         Self { is_costly: true, ..self }
+    }
+
+    pub const fn extension(self, extension: &'static str) -> Self {
+        Self { extension: Some(extension), ..self }
     }
 
     pub const fn unit(self, unit: &'static str) -> Self {

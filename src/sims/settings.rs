@@ -37,30 +37,34 @@ impl Params {
         Ok(())
     }
 
-    /// Takes on the view parameters of `other`, which are of the same simulation.
-    pub fn copy_view_from(&mut self, other: &Self) {
-        for param in self.declared.iter().filter(|param| param.stage == Stage::View) {
+    /// Takes on those of `other`'s parameters that act at `stage`. They are of the same simulation.
+    pub(crate) fn copy_from(&mut self, other: &Self, stage: Stage) {
+        for param in self.declared.iter().filter(|param| param.stage == stage) {
             self.values.insert(param.name, other.get(param));
         }
     }
 
-    /// Reads the files that parameters name. Those read before are read `again`, or left as they were.
-    pub fn read_files(&mut self, again: bool) -> anyhow::Result<()> {
+    /// Reads the files that parameters name, unless they have been read.
+    pub(crate) fn read_new_files(&mut self) -> anyhow::Result<()> {
         for param in self.declared.iter().filter(|param| matches!(param.domain, Domain::File)) {
             let path = self.text(param);
-            let is_wanted = !self.texts.contains_key(param.name) || again && Path::new(&path).exists();
-            if is_wanted && !path.is_empty() {
+            if !path.is_empty() && !self.texts.contains_key(param.name) {
                 let text = files::read_text(Path::new(&path), files::SMALL_FILE_MEGABYTES);
-                self.set_file_text(
-                    param,
-                    &text.with_context(|| format!("cannot read the {} in {path}", param.name))?,
-                );
+                let text = text.with_context(|| format!("cannot read the {} in {path}", param.name))?;
+                self.set_file_text(param, &text);
             }
         }
         Ok(())
     }
 
-    pub fn set_file_text(&mut self, param: &Param, text: &str) {
+    /// Has the files that still exist read again when the next run starts.
+    pub(crate) fn forget_files(&mut self) {
+        let values = &self.values;
+        self.texts
+            .retain(|name, _| values.get(name).is_none_or(|path| !Path::new(&path.to_string()).exists()));
+    }
+
+    pub(crate) fn set_file_text(&mut self, param: &Param, text: &str) {
         self.texts.insert(param.name, text.into());
     }
 

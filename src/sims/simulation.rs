@@ -69,13 +69,13 @@ pub trait Simulation: Explain + Send {
 /// Calls that block until their result has arrived, for the command line and the library.
 impl dyn Simulation + '_ {
     /// See [`Simulation::read_state`].
-    pub fn state(&self) -> Result<State> {
-        self.read_state().wait()
+    pub fn state(&self) -> crate::Result<State> {
+        Ok(self.read_state().wait()?)
     }
 
     /// See [`Explain::read_probe`].
-    pub fn probe(&self, point: DVec2) -> Result<Option<String>> {
-        self.read_probe(point).wait()
+    pub fn probe(&self, point: DVec2) -> crate::Result<Option<String>> {
+        Ok(self.read_probe(point).wait()?)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 
+/// The values of one array, in C order.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Array {
     U8(Vec<u8>),
@@ -26,6 +27,10 @@ macro_rules! elements {
                 match self { $(Self::$variant(_) => stringify!($type)),+ }
             }
 
+            pub(crate) fn len(&self) -> usize {
+                match self { $(Self::$variant(values) => values.len()),+ }
+            }
+
             pub fn bytes(&self) -> &[u8] {
                 match self { $(Self::$variant(values) => bytemuck::cast_slice(values)),+ }
             }
@@ -46,19 +51,43 @@ macro_rules! elements {
 }
 elements!(u8 => U8, u32 => U32, u64 => U64, f32 => F32, f64 => F64);
 
-/// Flat arrays; a grid's run row by row from the bottom, and its size is in the parameters.
+/// Named arrays. A grid's run row by row from the bottom.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     arrays: BTreeMap<String, Array>,
+    shapes: BTreeMap<String, Vec<usize>>,
 }
 
 impl State {
     /// The width and height of a grid that was stored at a size other than the parameters may give.
-    pub const GRID_SIZE: &str = "size";
+    pub(crate) const GRID_SIZE: &str = "size";
 
     pub fn with<T: Element>(mut self, name: &str, values: Vec<T>) -> Self {
-        self.arrays.insert(name.into(), T::wrap(values));
+        self.insert(name, values);
         self
+    }
+
+    pub(crate) fn insert<T: Element>(&mut self, name: &str, values: Vec<T>) {
+        self.shapes.insert(name.into(), vec![values.len()]);
+        self.arrays.insert(name.into(), T::wrap(values));
+    }
+
+    /// Gives an array, if it is there, the shape that `shape_of` finds for its number of values.
+    pub(crate) fn reshape(&mut self, name: &str, shape_of: impl FnOnce(usize) -> Vec<usize>) {
+        if let Some(array) = self.arrays.get(name) {
+            self.shapes.insert(name.into(), shape_of(array.len()));
+        }
+    }
+
+    /// An array's shape as NumPy would give it, such as `[height, width, 3]`.
+    ///
+    /// [`crate::Run::state`] fills these in. An array that was added with [`Self::with`] has one axis.
+    pub fn shape(&self, name: &str) -> Option<&[usize]> {
+        self.shapes.get(name).map(Vec::as_slice)
+    }
+
+    pub fn array(&self, name: &str) -> Option<&Array> {
+        self.arrays.get(name)
     }
 
     pub fn arrays(&self) -> impl Iterator<Item = (&str, &Array)> {
@@ -69,19 +98,21 @@ impl State {
         self.arrays.values().map(|array| array.bytes().len()).sum()
     }
 
-    pub fn get<T: Element>(&self, name: &str) -> Result<&[T]> {
-        self.arrays.get(name).and_then(T::view).with_context(|| format!("the state has no usable `{name}`"))
+    /// An array's values, which must be of type `T`.
+    pub fn get<T: Element>(&self, name: &str) -> crate::Result<&[T]> {
+        let values = self.arrays.get(name).and_then(T::view);
+        Ok(values.with_context(|| format!("the state has no `{name}` of {}", std::any::type_name::<T>()))?)
     }
 
     /// The array, which must hold `length` values.
-    pub fn sized<T: Element>(&self, name: &str, length: usize) -> Result<&[T]> {
+    pub(crate) fn sized<T: Element>(&self, name: &str, length: usize) -> Result<&[T]> {
         let values = self.get(name)?;
         ensure!(values.len() == length, "the state's `{name}` holds {} values, not {length}", values.len());
         Ok(values)
     }
 
     /// Like [`Self::sized`], for an array that input files leave out.
-    pub fn optional<T: Element>(&self, name: &str, length: usize) -> Result<Option<&[T]>> {
+    pub(crate) fn optional<T: Element>(&self, name: &str, length: usize) -> Result<Option<&[T]>> {
         self.arrays.contains_key(name).then(|| self.sized(name, length)).transpose()
     }
 }

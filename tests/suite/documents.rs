@@ -1,9 +1,10 @@
 //! Editing, undo and files, through the panels.
 
 use egui::accesskit::Role;
-use egui::{Key, pos2};
-use egui_kittest::kittest::Queryable;
-use simdeck::app::{Opening, Purpose};
+use egui::{Event, Key, Modifiers, pos2};
+use egui_kittest::kittest::{NodeT, Queryable};
+use simdeck::app::Purpose;
+use simdeck::sims::Edit;
 use simdeck::{Overrides, Setup};
 
 use crate::panels::Panels;
@@ -54,40 +55,12 @@ fn a_restart_and_a_load_can_be_undone_and_a_bad_file_changes_nothing() {
     panels.press(Key::Space);
     panels.press(Key::R);
     panels.use_file(Purpose::Open, folder.path("five.simdeck"));
-    panels.press(Key::P);
     panels.use_file(Purpose::Open, folder.write("bad.toml", "sim = 'box'\nparams.count = -1"));
     panels.0.get_by_label_contains("`count` must be");
     for expected in [5.0, 0.0, 10.0] {
         assert_eq!(stat(panels.run(), "sand"), expected);
         panels.command(Key::Z);
     }
-}
-
-#[test]
-fn drawn_work_is_kept_at_closing_and_offered_at_the_next_launch() {
-    let folder = Folder::new();
-    let launch = || {
-        Panels::launch(Opening {
-            setup: setup("powder/tiny", ""),
-            steps: None,
-            paused: true,
-            unsaved_folder: Some(folder.path("")),
-        })
-    };
-    let close = |mut panels: Panels| panels.deck().close().unwrap();
-    close(launch());
-    assert_eq!(folder.names(), [""; 0]);
-    let mut panels = launch();
-    panels.press(Key::Space);
-    close(panels);
-    close(launch());
-    let mut panels = launch();
-    panels.click("Open powder");
-    assert_eq!(stat(panels.run(), "sand"), 5.0);
-    close(panels);
-    assert_eq!(folder.names().len(), 1, "until it is saved or discarded");
-    launch().click("Discard");
-    assert_eq!(folder.names(), [""; 0]);
 }
 
 #[test]
@@ -127,40 +100,141 @@ fn the_boxs_ground_follows_a_drag() {
 }
 
 #[test]
-fn drawing_that_was_rewound_past_or_restarted_is_still_saved_and_kept() {
-    let (folder, unsaved) = (Folder::new(), Folder::new());
-    let opening = Opening {
-        setup: setup("powder/tiny", ""),
-        steps: None,
-        paused: true,
-        unsaved_folder: Some(unsaved.path("")),
-    };
-    let mut panels = Panels::launch(opening);
-    let draw_and_rewind = |panels: &mut Panels| {
-        [Key::Period, Key::Space, Key::Period].into_iter().for_each(|key| panels.press(key));
-        panels.rewind_to_share(0.0);
-    };
-    draw_and_rewind(&mut panels);
-    panels.use_file(Purpose::Scene, folder.path("a.toml"));
-    assert_eq!(folder.json("run a.toml --steps 2")["stats"]["sand"], 5);
-    panels.press(Key::R);
-    draw_and_rewind(&mut panels);
-    panels.press(Key::R);
-    draw_and_rewind(&mut panels);
-    panels.deck().close().unwrap();
-    let kept: Vec<_> = unsaved
-        .names()
-        .iter()
-        .map(|name| unsaved.json(&format!("run {name} --steps 0"))["stats"]["sand"].clone())
-        .collect();
-    assert_eq!(kept, [5, 5]);
-}
-
-#[test]
 fn clicking_a_number_and_leaving_it_changes_nothing() {
     let mut panels = Panels::paused("box", "");
     panels.0.get_by_role_and_label(Role::SpinButton, "Dt").click();
     panels.0.run_steps(2);
     panels.press(Key::Enter);
     assert_eq!(panels.param("dt"), (1.0f64 / 60.0).to_string());
+}
+
+#[test]
+fn what_was_saved_while_paused_opens_paused_as_it_was() {
+    let folder = Folder::new();
+    let mut panels = Panels::paused("powder/tiny", "");
+    panels.press(Key::Period);
+    panels.drag_cells([3.0, 9.0], [9.0, 9.0]);
+    let drawn = panels.run().state().unwrap();
+    panels.use_file(Purpose::Snapshot, folder.path("a.simdeck"));
+    panels.use_file(Purpose::Scene, folder.path("a.toml"));
+    for name in ["a.simdeck", "a.toml"] {
+        panels.use_file(Purpose::Open, folder.path(name));
+        for panels in [&mut panels, &mut Panels::open(Setup::open(&folder.path(name)).unwrap(), None, false)]
+        {
+            panels.run_until(|panels| !panels.deck().tab().is_running());
+            assert!(panels.run().state().unwrap() == drawn, "{name}");
+        }
+    }
+}
+
+#[test]
+fn undoing_a_load_brings_back_the_pace_the_reset_values_and_the_tool() {
+    let folder = Folder::new();
+    let pace = |panels: &Panels| {
+        panels.0.get_by_role_and_label(Role::Slider, "Speed").accesskit_node().numeric_value()
+    };
+    let mut panels = Panels::paused("gas", "");
+    panels.use_file(
+        Purpose::Open,
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/scenes/gas/wind-tunnel.toml"),
+    );
+    assert_eq!(pace(&panels), Some(240.0));
+    panels.command(Key::Z);
+    assert_eq!(pace(&panels), Some(30.0));
+    assert!(panels.0.query_all_by_label_contains("Reset ").next().is_none());
+
+    folder.write("m.toml", "[goo]\nid = 200\nkind = 'liquid'\ncolour = '#00ff00'\n[gum]\nid = 201\nkind = 'solid'\ncolour = '#00ffff'");
+    let mut panels = Panels::paused("powder/tiny", "");
+    panels.click("Oil");
+    panels.use_file(
+        Purpose::Open,
+        folder.write("s.toml", "sim = 'powder'\npause_at = 0\nparams.materials = 'm.toml'"),
+    );
+    panels.click("Erase");
+    panels.command(Key::Z);
+    panels.press(Key::Space);
+    assert_eq!(stat(panels.run(), "oil"), 5.0);
+}
+
+#[test]
+fn a_box_from_a_file_restarts_under_a_ground_that_has_been_tilted() {
+    let folder = Folder::new();
+    let input = folder.write("p.csv", "x,y,vx,vy\n0.9,0.01,0,1\n-0.9,0.01,0,1");
+    let mut panels = Panels::open(setup("box", "").with_input(&input).unwrap(), None, true);
+    panels.slide_to_the_end("Ground x");
+    let tilted = panels.run().state().unwrap();
+    panels.press(Key::Period);
+    for _ in 0..2 {
+        panels.press(Key::R);
+        assert_eq!((panels.run().step(), panels.param("ground_x")), (0, "2".into()));
+        assert!(panels.run().state().unwrap() == tilted);
+    }
+}
+
+#[test]
+fn a_stroke_lands_in_the_tab_that_it_was_drawn_in_however_slow_the_frame() {
+    let mut panels = Panels::paused("powder/tiny", "");
+    panels.0.key_press(Key::Num1);
+    panels.run_until(|panels| panels.run().kind().name == "gas");
+    panels.press(Key::P);
+    let mass = stat(panels.run(), "mass");
+    let pos = pos2(484.0, 700.0);
+    let click = |pressed| Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let two = Event::Key {
+        key: Key::Num2,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    panels.0.input_mut().events.extend([Event::PointerMoved(pos), click(true), click(false), two]);
+    panels.settle();
+    assert_eq!((panels.run().kind().name, stat(panels.run(), "sand")), ("powder", 0.0));
+    panels.press(Key::Num1);
+    assert!(stat(panels.run(), "mass") > mass + 100.0);
+}
+
+#[test]
+fn a_large_photo_takes_no_more_room_in_a_scene_than_the_grid_shows() {
+    let folder = Folder::new();
+    let noise = |x: u32, y: u32| {
+        image::Rgb([0, 8, 16].map(|shift| (simdeck::random::hash(x.into(), y.into()) >> shift) as u8))
+    };
+    image::RgbImage::from_fn(1500, 1000, noise).save(folder.path("photo.png")).unwrap();
+    let mut panels = Panels::paused("gas", "");
+    for _ in 0..2 {
+        panels.use_file(Purpose::Open, folder.path("photo.png"));
+    }
+    let mut direct = start(&setup("gas", ""));
+    direct.apply(&Edit::Picture(image::open(folder.path("photo.png")).unwrap().into_rgba8().into())).unwrap();
+    assert!(panels.run().state().unwrap() == direct.state().unwrap());
+    panels.use_file(Purpose::Scene, folder.path("a.toml"));
+    assert!(folder.read("a.toml").len() < 2 * 200 * 200 * 6);
+    assert!(start(&Setup::open(&folder.path("a.toml")).unwrap()).state().unwrap() == direct.state().unwrap());
+}
+
+#[test]
+fn an_order_in_a_match_with_an_outside_bot_stands_with_a_notice() {
+    let blue = format!("exec:'{}' bot idle", env!("CARGO_BIN_EXE_simdeck"));
+    let mut panels = Panels::open(setup("pushers/play", "").with("blue", blue).unwrap(), None, true);
+    panels.drag(pos2(300.0, 900.0), pos2(400.0, 800.0));
+    panels.press(Key::Period);
+    panels.command(Key::Z);
+    panels.0.get_by_label_contains("an order cannot be undone");
+    assert_eq!(panels.run().step(), 1);
+    panels.rewind_to_share(0.0);
+    assert_eq!(panels.run().step(), 0);
+    panels.press(Key::R);
+    panels.command(Key::Z);
+    panels.press(Key::Period);
+    assert_eq!(
+        (panels.run().step(), panels.run().is_over()),
+        (1, true),
+        "the match that was left is a recording"
+    );
 }

@@ -26,7 +26,11 @@ fn every_built_in_scene_describes_itself_steps_and_draws() {
         assert_eq!(kind.scenes[0].0, kind.name);
         for (name, _) in kind.scenes {
             let setup = setup(name, "");
-            assert_eq!((setup.kind.name, setup.description.lines().count()), (kind.name, 2), "{name}");
+            assert_eq!(
+                (setup.kind.name, setup.presentation.description.lines().count()),
+                (kind.name, 2),
+                "{name}"
+            );
             let mut run = after(20, &setup);
             let picture = run.picture(&GPU, run.picture_size()).unwrap();
             let is_blank = picture.pixels().all(|pixel| pixel == picture.get_pixel(0, 0));

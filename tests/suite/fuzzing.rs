@@ -37,7 +37,7 @@ fn damage(bytes: &mut Vec<u8>, stream: &mut Stream) {
 }
 
 /// `open` gets each damaged file's bytes, and a path at which to put them.
-fn fuzz(name: &str, samples: &[Vec<u8>], open: impl Fn(&Path, Vec<u8>) -> anyhow::Result<Setup>) {
+fn fuzz(name: &str, samples: &[Vec<u8>], open: impl Fn(&Path, Vec<u8>) -> simdeck::Result<Setup>) {
     let seconds = std::env::var("SIMDECK_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let (folder, mut stream, began) = (Folder::new(), simdeck::random::stream(seconds), Instant::now());
     let (mut cases, mut accepted) = (0, 0);
@@ -52,7 +52,7 @@ fn fuzz(name: &str, samples: &[Vec<u8>], open: impl Fn(&Path, Vec<u8>) -> anyhow
             );
             let mut run = Run::new(&setup.with_seed(1), &GPU)?;
             run.advance(2)?;
-            run.stats()
+            Ok(run.stats()?)
         };
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt));
         let is_sound = outcome.is_ok() && GPU.get().unwrap().check().is_ok();
@@ -98,8 +98,8 @@ fn snapshots() {
     };
     fuzz("a.simdeck", &simdeck::sims::KINDS.iter().map(unpacked).collect::<Vec<_>>(), |path, bytes| {
         let mut packed = lz4_flex::frame::FrameEncoder::new(b"simdeck\0\x01\0\0\0".to_vec());
-        packed.write_all(&bytes)?;
-        Setup::open(written(path, packed.finish()?))
+        packed.write_all(&bytes).unwrap();
+        Setup::open(written(path, packed.finish().unwrap()))
     });
 }
 

@@ -142,7 +142,7 @@ fn a_cancelled_save_leaves_the_old_file_and_no_draft() {
     let job = Job::spawn(async move {
         started.send(())?;
         told_to_go.recv()?;
-        simdeck::files::export(&path, &snapshot)
+        simdeck::documents::export(&path, &snapshot)
     });
     has_started.recv().unwrap();
     job.cancel();

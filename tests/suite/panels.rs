@@ -59,7 +59,8 @@ impl Panels {
     pub fn settle(&mut self) {
         self.0.run_steps(2);
         self.run_until(|panels| !panels.deck().is_busy());
-        self.0.step();
+        // A card takes one frame to find its size, and shows in the next.
+        self.0.run_steps(2);
     }
 
     pub fn command(&mut self, key: Key) {

@@ -54,8 +54,9 @@ fn a_whole_stack_settles_in_one_step() {
 #[test]
 fn the_default_sediment_forms_over_about_half_a_minute() {
     let setup = setup("precipitate", "");
-    let settled_after =
-        |seconds: f64| stat(&after((seconds * setup.steps_per_second) as u64, &setup), "settled") / 1500.0;
+    let settled_after = |seconds: f64| {
+        stat(&after((seconds * setup.presentation.steps_per_second) as u64, &setup), "settled") / 1500.0
+    };
     assert!(settled_after(3.0) < 0.3 && settled_after(30.0) > 0.6);
 }
 

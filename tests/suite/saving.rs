@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{dvec2, ivec2, uvec2};
 use proptest::prelude::*;
 use simdeck::Setup;
-use simdeck::files::scene;
+use simdeck::documents::scene;
 use simdeck::geometry::Shape;
 use simdeck::render::Colour;
 use simdeck::sims::{Clip, Edit, Event, KINDS, Paint, Value};

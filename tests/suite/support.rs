@@ -5,7 +5,6 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use proptest::test_runner::{Config, RngSeed};
-use simdeck::sims::{Edit, Value};
 use simdeck::{LazyGpu, Run, Setup};
 
 /// One device for all tests. Those that need it fail if there is none.
@@ -30,11 +29,11 @@ pub fn after(steps: u64, setup: &Setup) -> Run {
 }
 
 pub fn stat(run: &Run, name: &str) -> f64 {
-    run.stats().unwrap().into_iter().find(|stat| stat.name == name).unwrap().value.number().unwrap()
+    run.stat(name).unwrap()
 }
 
 pub fn set(run: &mut Run, name: &str, value: impl ToString) {
-    run.apply(&Edit::Set { name: name.into(), value: Value::Text(value.to_string()) }).unwrap();
+    run.set(name, value).unwrap();
 }
 
 #[track_caller]

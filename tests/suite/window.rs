@@ -7,11 +7,15 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 use rand::RngExt;
+use simdeck::documents::kept::KeptFolder;
 
 use crate::support::*;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The window itself, five histories of small worlds at their budget, and a world of the largest size that a slider gives.
+const MOST_MEGABYTES: u64 = 1200;
 
 /// Killed when the test ends, however it ends.
 struct Process(Child);
@@ -37,7 +41,7 @@ impl Drop for Process {
 
 struct Desktop {
     simdeck: Process,
-    _server: Process,
+    server: Process,
     display: String,
     window: String,
     folder: Folder,
@@ -64,7 +68,7 @@ impl Desktop {
             simdeck.env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
             Process(simdeck.stderr(std::fs::File::create(folder.path("errors")).unwrap()).spawn().unwrap())
         };
-        let mut desktop = Self { simdeck, _server: server, display, window: String::new(), folder };
+        let mut desktop = Self { simdeck, server, display, window: String::new(), folder };
         desktop
             .wait_until("the window opens", |desktop| !desktop.xdotool("search --name .simdeck").is_empty());
         desktop.window = desktop.xdotool("search --name .simdeck");
@@ -92,6 +96,14 @@ impl Desktop {
             .enumerate_pixels()
             .filter(|(x, y, pixel)| *x < 950 && (100..720).contains(y) && suit(pixel.0))
             .count()
+    }
+
+    /// The mass of the gas that the kept scene draws, if there is one.
+    fn kept_mass(&self) -> Option<f64> {
+        let mut files = std::fs::read_dir(self.folder.path("data/simdeck/unsaved")).ok()?.flatten();
+        let scene =
+            files.find(|file| file.path().extension().is_some_and(|extension| extension == "toml"))?;
+        Some(stat(&start(&simdeck::Setup::open(&scene.path()).unwrap()), "mass"))
     }
 
     fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
@@ -153,10 +165,33 @@ fn at_scale_factor_2_the_brush_lands_under_the_pointer_and_closing_keeps_the_wor
     desktop.xdotool("mousemove 400 420 click 1");
     desktop.wait_until("the dab shows", |desktop| desktop.screen().get_pixel(400, 420).0 == [255, 204, 2]);
     assert!(desktop.simdeck.close());
-    assert_eq!(std::fs::read_dir(desktop.folder.path("data/simdeck/unsaved")).unwrap().count(), 1);
+    assert!(desktop.kept_mass().is_some_and(|mass| mass > 0.0));
 }
 
-/// `SIMDECK_SOAK_SECONDS` makes it as long as that, and shows the memory as it goes.
+#[test]
+fn drawn_work_outlives_a_kill_a_closed_terminal_and_the_end_of_the_x_server() {
+    for ending in ["kill -9 PID", "kill -HUP PID; sleep 0.01; kill -HUP PID", "the X server ends"] {
+        let mut desktop = Desktop::open("gas --paused --set fill_chance=0", 1);
+        desktop.xdotool("mousemove 400 420 click 1");
+        desktop
+            .wait_until("the dab shows", |desktop| desktop.screen().get_pixel(400, 420).0 == [255, 204, 2]);
+        if !ending.contains("HUP") {
+            desktop.wait_until("it is on disk", |desktop| desktop.kept_mass().is_some());
+        }
+        if ending.contains("PID") {
+            let script = ending.replace("PID", &desktop.simdeck.0.id().to_string());
+            Command::new("sh").args(["-c", &script]).status().unwrap();
+        } else {
+            desktop.server.0.kill().unwrap();
+        }
+        let status = desktop.simdeck.0.wait().unwrap();
+        assert!(status.success() || !ending.contains("HUP"), "a second signal cut the closing short");
+        let offers = KeptFolder::new(desktop.folder.path("data/simdeck/unsaved")).offers();
+        assert!(offers.len() == 1 && desktop.kept_mass().is_some_and(|mass| mass > 0.0), "{ending}");
+    }
+}
+
+/// `SIMDECK_SOAK_SECONDS` makes it as long as that, and shows the memory, which is bounded, as it goes.
 #[test]
 fn random_keys_clicks_drags_resizes_and_scene_changes_break_nothing() {
     let seconds = std::env::var("SIMDECK_SOAK_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
@@ -195,6 +230,8 @@ fn random_keys_clicks_drags_resizes_and_scene_changes_break_nothing() {
             ),
         });
         assert!(desktop.simdeck.0.try_wait().unwrap().is_none(), "{}", desktop.folder.read("errors"));
+        let megabytes = desktop.simdeck.megabytes();
+        assert!(megabytes < MOST_MEGABYTES, "it holds {megabytes} MB after {actions} actions");
         actions += 1;
         if actions % 500 == 0 {
             println!(

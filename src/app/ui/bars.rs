@@ -7,7 +7,7 @@ use super::theme::{ACCENT, ERROR, MUTED, TEXT};
 use super::widgets::readable;
 use crate::app::deck::Deck;
 use crate::app::request::Request;
-use crate::files::scene::STEPS_PER_SECOND;
+use crate::documents::scene::STEPS_PER_SECOND;
 use crate::run::history::Activity;
 use crate::sims::{KINDS, Value};
 
@@ -66,7 +66,7 @@ pub fn tabs(deck: &mut Deck, ui: &mut Ui) {
 pub fn caption(deck: &Deck, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.vertical_centered(|ui| {
-        for (index, line) in deck.tab.history.start().description.lines().take(4).enumerate() {
+        for (index, line) in deck.tab.history.start().presentation.description.lines().take(4).enumerate() {
             ui.label(RichText::new(line.chars().take(240).collect::<String>()).color(if index == 0 {
                 TEXT
             } else {

@@ -2,6 +2,7 @@
 
 mod bars;
 mod help;
+mod kept_work;
 mod menu;
 mod notices;
 mod outline;
@@ -52,6 +53,8 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
         .show(ui, |ui| ui.allocate_response(ui.available_size(), Sense::drag()))
         .inner;
     progress::show(deck, ui.ctx(), viewport.rect);
+    kept_work::offer(deck, ui.ctx(), viewport.rect);
+    kept_work::failure_to_keep(deck, ui.ctx());
     notices::show(deck, ui.ctx(), viewport.rect);
     help::show(deck, ui.ctx());
     viewport

@@ -1,57 +1,25 @@
-//! Messages over the picture: what went wrong or was saved, and the offer of work left from last time.
+//! Messages over the picture: what went wrong or was saved.
 
 use egui::{Align2, Area, Frame, Id, Pos2, Rect, Response, RichText, Ui, vec2};
 
 use super::theme::{ERROR, TEXT};
 use crate::app::deck::Deck;
-use crate::app::documents::Purpose;
-use crate::app::request::Request;
-use crate::app::unsaved::Unsaved;
 
 const NOTICE_SECONDS: f64 = 6.0;
-const MOST_OFFERS: usize = 5;
 
 pub fn show(deck: &mut Deck, context: &egui::Context, viewport: Rect) {
-    if !deck.unsaved.offered.is_empty() {
-        card(context, "offer", Align2::LEFT_TOP, viewport.left_top() + vec2(14.0, 8.0), |ui| offer(deck, ui));
-    }
     let Some(notice) = &mut deck.notice else { return };
     let now = context.input(|input| input.time);
     let seconds_left = *notice.shown_at.get_or_insert(now) + NOTICE_SECONDS - now;
     let text = RichText::new(&notice.text).color(if notice.is_error { ERROR } else { TEXT });
     let shown =
         card(context, "notice", Align2::LEFT_BOTTOM, viewport.left_bottom() + vec2(14.0, -8.0), |ui| {
-            drop(ui.label(text))
+            ui.label(text);
         });
     if shown.clicked() || seconds_left <= 0.0 && !shown.contains_pointer() {
         deck.notice = None;
     }
     context.request_repaint_after_secs(seconds_left.max(0.1) as f32);
-}
-
-fn offer(deck: &mut Deck, ui: &mut Ui) {
-    ui.label("What you drew last time was kept.");
-    ui.horizontal_wrapped(|ui| {
-        let mut is_taken = |(path, _): &(&std::path::PathBuf, usize)| {
-            ui.button(format!("Open {}", Unsaved::label(path))).clicked()
-        };
-        let taken = deck
-            .unsaved
-            .offered
-            .iter()
-            .zip(0..MOST_OFFERS)
-            .filter(|offer| is_taken(offer))
-            .last()
-            .map(|(_, index)| index);
-        deck.requests
-            .extend(taken.map(|index| Request::File(Purpose::Open, deck.unsaved.offered.remove(index))));
-        if ui.button("Later").clicked() {
-            deck.unsaved.offered.clear();
-        }
-        if ui.button("Discard").clicked() {
-            deck.requests.push(Request::DiscardUnsaved);
-        }
-    });
 }
 
 pub fn card(

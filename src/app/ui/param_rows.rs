@@ -21,7 +21,7 @@ const LONGEST_LIST: usize = 14;
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let params = deck.tab.run().kind().params;
     // A snapshot or a trace has no start left to shape.
-    let is_resumed = deck.tab.history.start().resume.is_some();
+    let is_resumed = deck.tab.history.start().resume().is_some();
     if params.len() > LONGEST_LIST {
         ui.add_space(6.0);
         ui.columns(STAGES.len(), |columns| {

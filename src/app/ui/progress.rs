@@ -59,7 +59,7 @@ fn rows(deck: &Deck) -> Vec<Row> {
     };
     match history.activity() {
         Some(Activity::Loading(progress)) if !history.is_showing_this_start() => {
-            rows.push(opening(&history.start().name, progress, Request::CancelReplay));
+            rows.push(opening(&history.start().presentation.name, progress, Request::CancelReplay));
         }
         Some(Activity::Loading(progress)) => rows.push(going_back(progress)),
         Some(Activity::Replaying(share)) => {

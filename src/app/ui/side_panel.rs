@@ -32,12 +32,12 @@ fn scene(deck: &mut Deck, ui: &mut Ui) {
         ui.horizontal(|ui| {
             let label = row_label(ui, "Scene");
             let menu = ComboBox::from_id_salt("scene")
-                .selected_text(&setup.name)
+                .selected_text(&setup.presentation.name)
                 .width(ui.available_width())
                 .truncate();
             let menu = menu.height(480.0).show_ui(ui, |ui| {
                 for (name, _) in setup.kind.scenes {
-                    if ui.selectable_label(*name == setup.name, *name).clicked() {
+                    if ui.selectable_label(*name == setup.presentation.name, *name).clicked() {
                         deck.requests.push(Request::OpenScene(name));
                     }
                 }

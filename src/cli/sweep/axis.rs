@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 use crate::Setup;
 use crate::cli::setup_args::key_and_value;
-use crate::error::Usage;
 use crate::sims::{Domain, Value};
 
 const MOST_VALUES: f64 = 1e6;
@@ -18,7 +17,7 @@ pub struct Axis {
 
 impl Axis {
     /// With each value checked against the parameter, before any run is spent.
-    pub fn checked(&self, setup: &Setup) -> Result<Self, Usage> {
+    pub fn checked(&self, setup: &Setup) -> crate::Result<Self> {
         let (param, mut scratch) = (setup.params.find(&self.key)?, setup.clone());
         let check = |value| scratch.set(param.name, value).map(|()| scratch.params.get(param));
         let values = self.values.iter().map(check).collect::<Result<_, _>>()?;

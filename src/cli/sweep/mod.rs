@@ -165,7 +165,7 @@ impl Plan<'_> {
     fn fingerprint(&self) -> Result<String> {
         let Args { seeds, steps, until, shard, .. } = self.args;
         let mut sum = flate2::Crc::new();
-        let scene = crate::files::scene::to_text(&self.base)?;
+        let scene = crate::documents::scene::to_text(&self.base)?;
         sum.update(
             format!(
                 "{scene}{:?}{:?}{:?}",
@@ -176,11 +176,11 @@ impl Plan<'_> {
             .as_bytes(),
         );
         self.base
-            .state
+            .state()
             .iter()
             .flat_map(|state| state.arrays())
             .for_each(|(_, array)| sum.update(array.bytes()));
-        if let Some(crate::sims::Edit::Picture(picture)) = &self.base.picture {
+        if let Some(picture) = &self.base.drawing.image {
             sum.update(picture);
         }
         for axis in self.axes.iter().filter(|axis| axis.names_files) {

@@ -39,9 +39,10 @@ impl History {
                 Change::Edit(edit) => note_blocks_of(edit, &mut blocks),
                 Change::Start(start) => {
                     let setup = self.start_of(id);
-                    blocks.extend(setup.state.iter().map(|state| (Arc::as_ptr(state).addr(), state.bytes())));
+                    blocks.extend(setup.state().map(|state| (Arc::as_ptr(state).addr(), state.bytes())));
                     blocks.insert(Arc::as_ptr(&setup.events).addr(), size_of_val(&*setup.events));
-                    for edit in setup.events.iter().map(|event| &event.edit).chain(&setup.picture) {
+                    let image = setup.drawing.image.clone().map(Edit::Picture);
+                    for edit in setup.events.iter().map(|event| &event.edit).chain(&image) {
                         note_blocks_of(edit, &mut blocks);
                     }
                     small_parts += start.recording.as_ref().map_or(0, |recording| recording.bytes());

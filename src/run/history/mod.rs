@@ -53,6 +53,7 @@ pub struct History {
     samples: Samples,
     /// The latest edit of each file that holds some.
     on_disk: Vec<EditId>,
+    revision: u64,
 }
 
 /// All that undo, redo and rewind change.
@@ -93,6 +94,7 @@ impl History {
             checkpoints: Checkpoints::default(),
             samples: Samples::default(),
             on_disk: Vec::new(),
+            revision: 0,
         };
         history.survey_recording();
         Ok(history)
@@ -132,6 +134,25 @@ impl History {
         &self.tree.start_of(edit).setup
     }
 
+    /// The start of `edit`'s timeline, with the view that the user has given it.
+    pub fn start_as_viewed(&self, edit: EditId) -> Setup {
+        let start = self.tree.start_of(edit);
+        let mut setup = Setup::clone(&start.setup);
+        if let Some(view) = &start.view {
+            setup.params.copy_from(view, Stage::View);
+        }
+        setup
+    }
+
+    /// Whether `earlier` is `later`, or is on the path from its start to it.
+    pub fn leads_up_to(&self, earlier: EditId, later: EditId) -> bool {
+        self.tree.ancestry(later).find(|id| *id <= earlier) == Some(earlier)
+    }
+
+    pub fn have_same_start(&self, one: EditId, other: EditId) -> bool {
+        self.tree[one].start == self.tree[other].start
+    }
+
     /// False once the history has let go of a node.
     pub fn contains(&self, edit: EditId) -> bool {
         self.tree.contains(edit)
@@ -145,6 +166,17 @@ impl History {
     /// The user's edits from the start up to and including `edit`.
     pub fn events_up_to(&self, edit: EditId) -> Vec<Event> {
         self.tree.events(&self.tree.path_to(edit))
+    }
+
+    /// Those of [`Self::events_up_to`] that came after `first`.
+    pub fn events_between(&self, first: EditId, last: EditId) -> Vec<Event> {
+        let path = self.tree.path_to(last);
+        self.tree.events(&path[path.partition_point(|id| *id <= first)..])
+    }
+
+    /// Changes whenever [`Self::unsaved`] may have.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// The parameters at the present, even while the run is on its way there.
@@ -174,7 +206,7 @@ impl History {
             }
         }
         if let Some(view) = &start.view {
-            params.copy_view_from(view);
+            params.copy_from(view, Stage::View);
         }
         Cow::Owned(params)
     }
@@ -217,6 +249,7 @@ impl History {
     /// Moves to a node that has just been added.
     fn enter(&mut self, moment: Moment) {
         self.untried.insert(moment.edit, self.cursor.clone());
+        self.revision += 1;
         self.cursor.redos.clear();
         self.cursor.position = Position::at(moment);
         self.player.note_goal_changed();
@@ -287,6 +320,7 @@ impl History {
     }
 
     fn jump_to(&mut self, position: Position) {
+        self.revision += 1;
         self.cursor.position = position;
         self.timeline = self.tree.path_to(position.end.edit);
         self.player.note_goal_changed();

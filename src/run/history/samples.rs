@@ -20,7 +20,7 @@ const SAMPLES_PER_SECOND: f64 = 30.0;
 
 /// The steps between the rows of a plot that ends at `last_step`.
 fn spacing(start: &Setup, last_step: u64) -> u64 {
-    let least = (start.steps_per_second / SAMPLES_PER_SECOND).ceil().max(1.0) as u64;
+    let least = (start.presentation.steps_per_second / SAMPLES_PER_SECOND).ceil().max(1.0) as u64;
     let rows_at_least_spacing = (last_step - start.first_step()) / least + 1;
     least * rows_at_least_spacing.div_ceil(MOST_ROWS).next_power_of_two()
 }

@@ -5,16 +5,11 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec3};
 
+use super::arrays::{CELLS, DYE, EMITTERS, FIXTURES};
 use super::fixtures::{Fixtures, OBSTACLE};
 use crate::files::npy::MAX_SIDE;
 use crate::geometry::Area;
 use crate::sims::State;
-
-/// The state's arrays. Those after the first are there only if they are in use.
-pub const CELLS: &str = "cells";
-const DYE: &str = "dye";
-const FIXTURES: &str = "fixtures";
-const EMITTERS: &str = "emitters";
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]

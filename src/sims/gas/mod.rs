@@ -1,5 +1,6 @@
 //! A gas on a grid: each cell's density moves with its velocity and is shared among the cells it lands on.
 
+mod arrays;
 mod contents;
 mod field;
 mod fixtures;
@@ -27,7 +28,7 @@ pub use profile::ShockTube;
 use super::device::sized_work;
 use super::{
     DeviceState, Edit, Explain, Kind, Legend, OnDevice, Params, PictureStatus, Simulation, Start, Stat,
-    State, Tool, scenes,
+    StatLayout, State, Tool, scenes,
 };
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::geometry::{Area, Rect};
@@ -47,7 +48,10 @@ pub static KIND: Kind = Kind {
     name: "gas",
     title: "Gas",
     params: params::ALL,
-    formats: &[start::NPY],
+    arrays: arrays::ALL,
+    formats: &[super::arrays::NPY],
+    recording: None,
+    stat_layout: StatLayout::List,
     takes_pictures: true,
     shortcuts: &[],
     shaders: &[&TRANSPORT, &FORCES, &MEASURE, &TOTALS, &COLOUR, &DRIFT, &OVERLAY, &PAINT],

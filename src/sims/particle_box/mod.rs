@@ -16,7 +16,7 @@ pub use walls::Walls;
 
 use super::{
     Edit, Explain, Grip, Handle, Histogram, Kind, Legend, MAX_PARTICLES, Param, Params, Simulation, Stage,
-    Start, Stat, State, Tool, Value, scenes,
+    Start, Stat, StatLayout, State, Tool, Value, scenes,
 };
 use crate::base::pending::Pending;
 use crate::geometry::Rect;
@@ -63,7 +63,10 @@ pub static KIND: Kind = Kind {
     name: "box",
     title: "Box",
     params: &[DT, GROUND_X, GROUND_Y, TRAILS, COUNT, SPEED],
+    arrays: storage::ARRAYS,
     formats: &[storage::JSON, storage::CSV],
+    recording: None,
+    stat_layout: StatLayout::List,
     takes_pictures: false,
     shortcuts: &[],
     shaders: &[],

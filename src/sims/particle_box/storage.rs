@@ -8,13 +8,22 @@ use anyhow::Result;
 use glam::{DVec2, dvec2};
 
 use super::walls::Walls;
-use super::{COUNT, DT, GROUND_X, GROUND_Y, ground};
+use super::{BOUNCES, COUNT, DT, ELAPSED, GROUND_X, GROUND_Y, IMPULSE, ground};
 use crate::files::{self, table};
-use crate::sims::{Format, Input, Params, State, Value};
+use crate::sims::arrays::{ArraySpec, ElementType, Extent};
+use crate::sims::{Format, Input, Kind, Params, State, Value};
 
 const POSITION: &str = "position";
 const VELOCITY: &str = "velocity";
 const COLUMNS: [&str; 4] = ["x", "y", "vx", "vy"];
+
+pub const ARRAYS: &[ArraySpec] = &[
+    ArraySpec::new(POSITION, ElementType::F64, Extent::Particles).channels(2),
+    ArraySpec::new(VELOCITY, ElementType::F64, Extent::Particles).channels(2),
+    ArraySpec::new(IMPULSE, ElementType::F64, Extent::Particles),
+    ArraySpec::new(BOUNCES, ElementType::U64, Extent::Rows),
+    ArraySpec::new(ELAPSED, ElementType::F64, Extent::Rows),
+];
 
 pub const JSON: Format = Format { extension: "json", read: Some(read_json), write: write_json };
 pub const CSV: Format = Format { extension: "csv", read: Some(read_csv), write: write_csv };
@@ -47,7 +56,7 @@ fn input(positions: Vec<DVec2>, velocities: Vec<DVec2>) -> Input {
     }
 }
 
-fn read_json(path: &Path) -> Result<Input> {
+fn read_json(_: &Kind, path: &Path) -> Result<Input> {
     let file: JsonFile = serde_json::from_str(&files::read_text(path, files::DATA_FILE_MEGABYTES)?)?;
     let mut input =
         input(bytemuck::cast_vec(file.position.into_owned()), bytemuck::cast_vec(file.velocity.into_owned()));
@@ -59,7 +68,7 @@ fn read_json(path: &Path) -> Result<Input> {
     Ok(input)
 }
 
-fn write_json(state: &State, params: &Params, out: &mut dyn Write) -> Result<()> {
+fn write_json(_: &Kind, state: &State, params: &Params, out: &mut dyn Write) -> Result<()> {
     let [position, velocity] = from_state(state)?.map(|vectors| Cow::Borrowed(bytemuck::cast_slice(vectors)));
     let file =
         JsonFile { position, velocity, ground: Some(ground(params).into()), dt: Some(params.real(&DT)) };
@@ -67,7 +76,7 @@ fn write_json(state: &State, params: &Params, out: &mut dyn Write) -> Result<()>
     Ok(writeln!(out)?)
 }
 
-fn read_csv(path: &Path) -> Result<Input> {
+fn read_csv(_: &Kind, path: &Path) -> Result<Input> {
     let (mut positions, mut velocities) = (Vec::new(), Vec::new());
     table::read(path, COLUMNS, |row| {
         positions.push(dvec2(row.number(0)?, row.number(1)?));
@@ -77,7 +86,7 @@ fn read_csv(path: &Path) -> Result<Input> {
     Ok(input(positions, velocities))
 }
 
-fn write_csv(state: &State, _: &Params, out: &mut dyn Write) -> Result<()> {
+fn write_csv(_: &Kind, state: &State, _: &Params, out: &mut dyn Write) -> Result<()> {
     let [positions, velocities] = from_state(state)?;
     let mut table = csv::Writer::from_writer(out);
     table.write_record(COLUMNS)?;

@@ -12,6 +12,7 @@ use super::field::{CellFactory, material_of};
 use super::materials::{AIR, Material, Materials};
 use super::stamp::{Selection, Stamp, sprinkle_picks};
 use crate::base::pending::Pending;
+use crate::error::Usage;
 use crate::files::pictures;
 use crate::geometry::{Area, Rect};
 use crate::render::Colour;
@@ -133,6 +134,14 @@ fn material_of_pixel(materials: &Materials, pixel: Colour) -> u8 {
 
 impl Sandbox for Powder {
     fn copy(&self, area: Area) -> Pending<Clip> {
+        let size = self.engine.field.size;
+        if !area.min.cmplt(area.max).all() || !area.max.cmple(size).all() {
+            let fault = format!(
+                "the cells from {} to {} are not a part of the {}×{} grid",
+                area.min, area.max, size.x, size.y
+            );
+            return Pending::ready(Err(Usage(fault).into()));
+        }
         let cells = self.engine.field.grid().read(area);
         sized_work(area.cell_count(), async move {
             Ok(Clip { size: area.size(), materials: cells.await?.into_iter().map(material_of).collect() })

@@ -7,12 +7,20 @@ use super::materials::Materials;
 use crate::base::pending::Pending;
 use crate::geometry::Area;
 use crate::gpu::Sheet;
+use crate::sims::arrays::{ArraySpec, ElementType, Extent};
 use crate::sims::{DeviceState, State};
 
 /// The state's arrays, each with a value per cell. Heads are there only while levelling.
-pub const IDS: &str = "materials";
+const IDS: &str = "materials";
 const FLAGS: &str = "flags";
 pub const HEADS: &str = "heads";
+
+pub const ARRAYS: &[ArraySpec] = &[
+    ArraySpec::new(IDS, ElementType::U8, Extent::Cells)
+        .checked_by(|value, _| if f64::from(value as u8) == value { Ok(()) } else { Err("a material's id") }),
+    ArraySpec::new(FLAGS, ElementType::U8, Extent::Cells),
+    ArraySpec::new(HEADS, ElementType::U32, Extent::Cells),
+];
 
 /// Either the engine's own sheets, or copies of them.
 #[derive(Clone)]

@@ -18,17 +18,17 @@ use glam::{DVec2, IVec2, dvec2, ivec2};
 pub use materials::{Material, Materials, Reaction};
 
 use super::{
-    Action, DeviceState, Edit, Explain, Format, Kind, OnDevice, Param, Params, PictureStatus, Sandbox,
-    Shortcut, Simulation, Stage, Start, Stat, State, Tool, scenes,
+    Action, DeviceState, Edit, Explain, Kind, OnDevice, Param, Params, PictureStatus, Sandbox, Shortcut,
+    Simulation, Stage, Start, Stat, StatLayout, State, Tool, scenes,
 };
 use crate::base::pending::{Pending, take_if_arrived};
-use crate::files::npy::{self, MAX_SIDE};
+use crate::files::npy::MAX_SIDE;
 use crate::geometry::{Area, Rect};
 use crate::gpu::Gpu;
 use crate::render::{Canvas, Colour};
 use editing::PendingStamp;
 use engine::{COLOUR, COUNT, Engine, LEVEL, SCHEDULE, STEP};
-use layers::{HEADS, IDS, Layers, cells_of};
+use layers::{HEADS, Layers, cells_of};
 use materials::AIR;
 use stamp::{PAINT, SPRINKLE, Stamp};
 
@@ -60,18 +60,10 @@ pub static KIND: Kind = Kind {
     name: "powder",
     title: "Powder",
     params: &[DRAIN, LEVELLING, SLEEP, GRAIN, GLOW, CHUNKS, WIDTH, HEIGHT, MATERIALS],
-    formats: &[Format {
-        extension: "npy",
-        read: Some(|path| {
-            let id = |value: f64, _| {
-                Some(value as u8).filter(|&id| f64::from(id) == value).ok_or("a material's id")
-            };
-            Ok(npy::read(path, None, id)?.into_input(IDS))
-        }),
-        write: |state, params, out| {
-            npy::write(out, params.grid_size().unwrap_or_default(), None, state.get::<u8>(IDS)?)
-        },
-    }],
+    arrays: layers::ARRAYS,
+    formats: &[super::arrays::NPY],
+    recording: None,
+    stat_layout: StatLayout::LargestCounts,
     takes_pictures: true,
     shortcuts: &[
         Shortcut { key: "Space", help: "Spawn five dots", action: Action::Sprinkle },

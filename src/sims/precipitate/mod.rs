@@ -14,8 +14,8 @@ pub use engine::{Container, Particle, Phase};
 pub use start::scattered;
 
 use super::{
-    Edit, Explain, Kind, Legend, MAX_PARTICLES, Param, Params, Simulation, Stage, Start, Stat, State, Tool,
-    scenes,
+    Edit, Explain, Kind, Legend, MAX_PARTICLES, Param, Params, Simulation, Stage, Start, Stat, StatLayout,
+    State, Tool, scenes,
 };
 use crate::base::pending::Pending;
 use crate::files::npy::MAX_SIDE;
@@ -50,7 +50,10 @@ pub static KIND: Kind = Kind {
     name: "precipitate",
     title: "Precipitate",
     params: &[CHANCE, COUNT, WIDTH, HEIGHT, PARTICLE_WIDTH, PARTICLE_HEIGHT],
+    arrays: storage::ARRAYS,
     formats: &[storage::CSV],
+    recording: None,
+    stat_layout: StatLayout::List,
     takes_pictures: false,
     shortcuts: &[],
     shaders: &[],

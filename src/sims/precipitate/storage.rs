@@ -8,11 +8,18 @@ use glam::{UVec2, uvec2};
 
 use super::engine::{Particle, Phase};
 use crate::files::table;
-use crate::sims::{Format, Input, Params, State, Value};
+use crate::sims::arrays::{ArraySpec, ElementType, Extent};
+use crate::sims::{Format, Input, Kind, Params, State, Value};
 
 const POSITION: &str = "position";
 const PHASE: &str = "phase";
 const SETTLED_AT: &str = "settled_at";
+
+pub const ARRAYS: &[ArraySpec] = &[
+    ArraySpec::new(POSITION, ElementType::U32, Extent::Particles).channels(2),
+    ArraySpec::new(PHASE, ElementType::U8, Extent::Particles),
+    ArraySpec::new(SETTLED_AT, ElementType::U32, Extent::Particles),
+];
 
 pub const CSV: Format = Format { extension: "csv", read: Some(read), write };
 
@@ -26,15 +33,20 @@ pub fn to_state(particles: &[Particle]) -> State {
 pub fn from_state(state: &State) -> Result<Vec<Particle>> {
     let phases = state.get::<u8>(PHASE)?;
     let positions: &[UVec2] = bytemuck::cast_slice(state.sized::<u32>(POSITION, 2 * phases.len())?);
-    let settled_at = state.sized::<u32>(SETTLED_AT, phases.len())?;
+    let settled_at = state.optional::<u32>(SETTLED_AT, phases.len())?;
     let particle = |index: usize| {
-        let phase = Phase::from_code(phases[index]).context("the state holds an unknown phase")?;
-        Ok(Particle { position: positions[index], phase, settled_at: settled_at[index] })
+        let phase = Phase::from_code(phases[index])
+            .context("a `phase` must be 1 (dissolved), 2 (falling) or 3 (settled)")?;
+        Ok(Particle {
+            position: positions[index],
+            phase,
+            settled_at: settled_at.map_or(0, |steps| steps[index]),
+        })
     };
     (0..phases.len()).map(particle).collect()
 }
 
-fn read(path: &Path) -> Result<Input> {
+fn read(_: &Kind, path: &Path) -> Result<Input> {
     let mut particles = Vec::new();
     table::read(path, ["x", "y", "state"], |row| {
         let whole = |column| {
@@ -52,7 +64,7 @@ fn read(path: &Path) -> Result<Input> {
     Ok(Input { state: to_state(&particles), params: vec![("count", Value::Whole(particles.len() as i64))] })
 }
 
-fn write(state: &State, _: &Params, out: &mut dyn Write) -> Result<()> {
+fn write(_: &Kind, state: &State, _: &Params, out: &mut dyn Write) -> Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(["x", "y", "state"])?;
     for particle in from_state(state)? {

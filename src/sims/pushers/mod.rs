@@ -15,7 +15,6 @@ mod trace;
 pub mod words;
 
 use std::ops::Range;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -25,12 +24,13 @@ pub use pipes::Fault;
 pub use record::Record;
 
 use super::{
-    Edit, Explain, Format, Game, Grip, Kind, Param, Params, Simulation, Start, Stat, State, Tool, scenes,
+    Edit, Explain, Format, Game, Grip, Kind, Param, Params, RecordingFormat, Simulation, Start, Stat,
+    StatLayout, State, Tool, scenes,
 };
-use crate::Setup;
 use crate::base::pending::Pending;
 use crate::geometry::{Rect, Shape};
 use crate::render::{Canvas, Colour};
+use crate::sims::arrays::{ArraySpec, ElementType, Extent};
 use board::{MARKERS, Owner, PUSHERS, PUSHERS_PER_SIDE, half_turn};
 use bots::{Bot, Intent};
 use game::TURNS;
@@ -40,7 +40,8 @@ use picture::{colour_of, side_of};
 const RED: Param =
     Param::program("red", Bot::NAMES_WITH_HUMAN, "The bot that plays red; with human, you drag the markers.");
 const BLUE: Param = Param::program("blue", Bot::NAMES, "The bot that plays blue.");
-const MAP: Param = Param::file("map", "A map in the contest's format. With none, the seed makes one.");
+const MAP: Param =
+    Param::file("map", "A map in the contest's format. With none, the seed makes one.").extension("txt");
 
 /// The state's one array: the JSON of a [`Saved`].
 const MATCH: &str = "match";
@@ -52,9 +53,16 @@ pub static KIND: Kind = Kind {
     formats: &[Format {
         extension: "trace",
         read: None,
-        write: |state, _, out| load(state)?.0.write_trace(out),
+        write: |_, state, _, out| load(state)?.0.write_trace(out),
     }],
+    arrays: &[ArraySpec::new(MATCH, ElementType::U8, Extent::Rows)],
     takes_pictures: false,
+    recording: Some(RecordingFormat {
+        extensions: &["trace", "gz"],
+        description: "A recorded game.\nDrag the timeline to go to any turn.",
+        read: |path| save(&Record::read_trace(path)?, None),
+    }),
+    stat_layout: StatLayout::List,
     shortcuts: &[],
     shaders: &[],
     scenes: scenes!["pushers", "pushers/planner", "pushers/play"],
@@ -78,15 +86,6 @@ fn load(state: &State) -> Result<Saved> {
     Ok((record, bots))
 }
 
-/// A trace, as a run that replays it.
-pub fn open_trace(path: &Path) -> Result<Setup> {
-    let state = save(&Record::read_trace(path)?, None)?;
-    let mut setup = Setup::new(&KIND).with_seed(0).resuming(state, 0, 0);
-    setup.description = "A recorded game.\nDrag the timeline to go to any turn.".into();
-    setup.plot = KIND.plot.iter().map(|&name| name.into()).collect();
-    Ok(setup)
-}
-
 struct Pushers {
     game: Match,
     /// The turn that is showing. Only in a recording can it be before the latest.
@@ -98,7 +97,9 @@ struct Pushers {
 impl Pushers {
     fn new(start: &Start) -> Result<Self> {
         if let Some((record, bots)) = start.state.map(load).transpose()? {
-            let (is_replay, turns) = (bots.is_none(), record.moves.len() as u64);
+            let turns = record.moves.len() as u64;
+            // A match that is given as a starting state has been played already, and is watched from its first turn.
+            let is_replay = bots.is_none() || start.step == 0 && turns > 0;
             ensure!(
                 start.step == turns || is_replay && start.step < turns,
                 "the saved match has no turn {}",

@@ -132,7 +132,7 @@ fn a_cancelled_replay_stops_where_it_is_and_a_cancelled_start_is_forgotten() {
     history.work(Duration::ZERO).unwrap();
     history.cancel();
     assert!(present(&mut history) == (step, state));
-    assert!(history.start().name == "gas" && !history.can_undo());
+    assert!(history.start().presentation.name == "gas" && !history.can_undo());
 }
 
 #[test]

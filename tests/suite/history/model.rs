@@ -204,7 +204,7 @@ proptest! {
     ) {
         let subject = &SUBJECTS[subject];
         let mut first = setup(subject.target, subject.settings);
-        first.steps_per_second = 30.0;
+        first.presentation.steps_per_second = 30.0;
         let mut history = History::new(&first, &GPU).unwrap();
         let mut model = Model {
             timeline: Timeline::new(first.clone(), 0, None),

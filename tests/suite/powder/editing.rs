@@ -28,12 +28,12 @@ fn replace_paints_over_one_material_only() {
 fn a_copy_flips_turns_and_pastes_even_over_an_edge() {
     let mut run =
         start(&world([5, 4], "", |x, y| if y < 2 && x < 3 { [[1, 2, 3], [4, 0, 1]][y][x] } else { AIR }));
-    let clip = run.sandbox().unwrap().copy(Area::whole(uvec2(3, 2))).wait().unwrap();
+    let clip = run.copy(Area::whole(uvec2(3, 2))).unwrap();
     assert_eq!(clip.mirrored().materials, [3, 2, 1, 1, 0, 4]);
     assert_eq!(clip.upside_down().materials, [4, 0, 1, 1, 2, 3]);
     assert_eq!(clip.rotated(), Clip { size: uvec2(2, 3), materials: vec![3, 1, 2, 0, 1, 4] });
     run.apply(&Edit::Paste { clip: Arc::new(clip), corner: ivec2(-1, -1) }).unwrap();
-    assert_eq!(run.sandbox().unwrap().copy(Area::whole(uvec2(3, 1))).wait().unwrap().materials, [1, 1, 3]);
+    assert_eq!(run.copy(Area::whole(uvec2(3, 1))).unwrap().materials, [1, 1, 3]);
 }
 
 #[test]

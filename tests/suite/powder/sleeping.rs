@@ -64,5 +64,5 @@ fn more_tiles_than_one_dimension_of_a_dispatch_holds_all_take_their_step() {
         .unwrap();
     run.advance(1).unwrap();
     let row = simdeck::geometry::Area { min: glam::uvec2(0, 8190), max: glam::uvec2(16384, 8191) };
-    assert_eq!(run.sandbox().unwrap().copy(row).wait().unwrap().materials, [STONE; 16384]);
+    assert_eq!(run.copy(row).unwrap().materials, [STONE; 16384]);
 }

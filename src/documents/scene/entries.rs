@@ -14,10 +14,6 @@ use crate::geometry::{Rect, Shape};
 use crate::render::Colour;
 use crate::sims::{Clip, Edit, Event, Paint, Params, Stage, Value};
 
-/// Far beyond any grid, and small enough that no arithmetic on a shape overflows.
-const MAX_COORDINATE: f64 = 1e6;
-const MOST_CORNERS: usize = 1000;
-
 pub type Settings = BTreeMap<String, Value>;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,8 +44,14 @@ impl Entry {
         let mut entry = Self { step, ..Self::default() };
         match edit.clone() {
             Edit::Set { name, value } => entry.set = Some([(name, value)].into()),
-            Edit::Sprinkle { tool } => (entry.tool, entry.sprinkle) = (Some(tool), Some(true)),
-            Edit::Fill { tool, at } => (entry.tool, entry.fill) = (Some(tool), Some(at)),
+            Edit::Sprinkle { tool } => {
+                entry.tool = Some(tool);
+                entry.sprinkle = Some(true);
+            }
+            Edit::Fill { tool, at } => {
+                entry.tool = Some(tool);
+                entry.fill = Some(at);
+            }
             Edit::Picture(picture) => entry.image = Some(embedded(&picture)),
             Edit::Paste { clip, corner } => {
                 entry.paste = Some(corner);
@@ -123,55 +125,32 @@ impl Entry {
 
     fn into_paint(self) -> Result<Paint> {
         let tool = self.tool.context("it needs a `tool`")?.to_lowercase();
-        let lists = [
-            self.rect.as_slice().as_flattened(),
-            self.disc.as_slice().as_flattened(),
-            self.line.as_slice().as_flattened(),
-        ];
-        let more = [
-            self.polygon.as_deref().unwrap_or_default().as_flattened(),
-            self.velocity.as_slice().as_flattened(),
-            self.density.as_slice(),
-        ];
-        for number in lists.into_iter().chain(more).flatten() {
-            ensure!(number.abs() <= MAX_COORDINATE, "{number} is not a number within ±{MAX_COORDINATE}");
-        }
-        let stroke = |from, to, radius: f64| {
-            ensure!(radius > 0.0, "the radius must be above 0, not {radius}");
-            Ok(Shape::Stroke { from, to, radius })
-        };
         let shape = match (self.rect, self.disc, self.line, self.polygon) {
             (Some([x0, y0, x1, y1]), None, None, None) => {
-                Shape::Rect(Rect::around([dvec2(x0, y0), dvec2(x1, y1)]))
+                let corners = [dvec2(x0, y0), dvec2(x1, y1)];
+                // Sorting the corners would hide one that is not a number.
+                ensure!(
+                    !corners.iter().any(|corner| corner.is_nan()),
+                    "NaN is not a number that `rect` can hold"
+                );
+                Shape::Rect(Rect::around(corners))
             }
-            (None, Some([x, y, radius]), None, None) => stroke(dvec2(x, y), dvec2(x, y), radius)?,
+            (None, Some([x, y, radius]), None, None) => {
+                Shape::Stroke { from: dvec2(x, y), to: dvec2(x, y), radius }
+            }
             (None, None, Some([x0, y0, x1, y1, radius]), None) => {
-                stroke(dvec2(x0, y0), dvec2(x1, y1), radius)?
+                Shape::Stroke { from: dvec2(x0, y0), to: dvec2(x1, y1), radius }
             }
             (None, None, None, Some(corners)) => {
-                ensure!(
-                    (3..=MOST_CORNERS).contains(&corners.len()),
-                    "a polygon has from 3 to {MOST_CORNERS} corners"
-                );
                 Shape::Polygon(corners.into_iter().map(DVec2::from).collect())
             }
             _ => bail!("give exactly one of `rect`, `disc`, `line` and `polygon`"),
         };
         let Self { density, colour, strength, replace, .. } = self;
-        ensure!(density.is_none_or(|density| density >= 0.0), "`density` cannot be negative");
-        ensure!(
-            strength.is_none_or(|strength| (0.0..=1.0).contains(&strength)),
-            "`strength` must be from 0 to 1"
-        );
-        Ok(Paint {
-            tool,
-            shape,
-            velocity: self.velocity.unwrap_or_default().into(),
-            density,
-            colour,
-            strength,
-            replace,
-        })
+        let velocity = self.velocity.unwrap_or_default().into();
+        let paint = Paint { tool, shape, velocity, density, colour, strength, replace };
+        paint.check()?;
+        Ok(paint)
     }
 }
 

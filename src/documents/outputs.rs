@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use glam::{UVec2, uvec2};
 
-use super::pictures::write_png;
-use super::video::{Video, is_video};
-use super::{PendingFile, cannot_write, has_extension, snapshot};
+use super::snapshot;
 use crate::error::Usage;
+use crate::files::pictures::write_png;
+use crate::files::video::{Video, is_video};
+use crate::files::{PendingFile, cannot_write, has_extension};
 use crate::render::Offscreen;
 use crate::sims::Value;
 use crate::{LazyGpu, Run};
@@ -39,7 +40,7 @@ impl Outputs {
             let is_drawn = has_extension(path, "png") || is_video(path);
             if !is_drawn && !has_extension(path, snapshot::EXTENSION) && run.kind().format(path).is_none() {
                 let data: String =
-                    run.kind().formats.iter().map(|format| format!(", .{}", format.extension)).collect();
+                    run.kind().all_formats().map(|format| format!(", .{}", format.extension)).collect();
                 bail!(Usage(format!(
                     "cannot write {}: {} writes .png, .gif, .mp4, .simdeck{data}",
                     path.display(),
@@ -94,7 +95,7 @@ impl Outputs {
 fn write(run: &mut Run, path: &Path, pictures: Option<&mut Offscreen>) -> Result<()> {
     match pictures.filter(|_| has_extension(path, "png")) {
         Some(target) => write_png(path, &run.photograph(target)?),
-        None => run.export(path),
+        None => Ok(run.export(path)?),
     }
 }
 

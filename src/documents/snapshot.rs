@@ -10,9 +10,10 @@ use bytemuck::Pod;
 use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 use serde::{Deserialize, Serialize};
 
-use super::{scene, write_atomically};
-use crate::Setup;
+use super::scene;
 use crate::base::job;
+use crate::files::{SCENE_MEGABYTES, write_atomically};
+use crate::run::Setup;
 use crate::sims::{Element, State};
 
 pub const EXTENSION: &str = "simdeck";
@@ -47,8 +48,8 @@ struct ArrayHeader {
 
 /// `setup` is one that [`crate::Run::snapshot`] gave.
 pub fn write(path: &Path, setup: &Setup) -> Result<()> {
-    let (state, resume) =
-        setup.state.as_ref().zip(setup.resume.as_ref()).context("only a run's snapshot can be saved")?;
+    let resume = setup.resume().context("only a run's snapshot can be saved")?;
+    let state = &resume.state;
     let files = setup
         .kind
         .params
@@ -67,6 +68,8 @@ pub fn write(path: &Path, setup: &Setup) -> Result<()> {
         arrays: state.arrays().map(describe).collect(),
     })?;
     write_atomically(path, |out| {
+        let fits = (header.len() as u64) < SCENE_MEGABYTES << 20 && state.bytes() as u64 <= MOST_BYTES;
+        ensure!(fits, "it would be larger than a snapshot may be, and so could not be opened again");
         out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
         let mut packed = FrameEncoder::with_frame_info(
             FrameInfo::new().block_size(BlockSize::Max256KB).content_checksum(true),
@@ -100,7 +103,7 @@ pub fn read(path: &Path) -> Result<Setup> {
 
     let mut packed = FrameDecoder::new(Unfinished(file));
     let mut line = String::new();
-    (&mut packed).take(super::SCENE_MEGABYTES << 20).read_line(&mut line).context(DAMAGED)?;
+    (&mut packed).take(SCENE_MEGABYTES << 20).read_line(&mut line).context(DAMAGED)?;
     let header: Header = serde_json::from_str(&line).context(DAMAGED)?;
     let claimed = header.arrays.iter().fold(0, |sum: u64, array| sum.saturating_add(array.bytes));
     ensure!(
@@ -132,7 +135,7 @@ pub fn read(path: &Path) -> Result<Setup> {
             setup.params.set_file_text(param, header.files.get(param.name).context(DAMAGED)?);
         }
     }
-    Ok(setup.resuming(state, header.step, header.edits_this_step))
+    Ok(setup.resuming(state.into(), header.step, header.edits_this_step))
 }
 
 fn read_array<T: Element + Pod>(state: State, array: &ArrayHeader, packed: &mut impl Read) -> Result<State> {

@@ -1,0 +1,129 @@
+//! The ways to get a [`Setup`] from a name or a file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow};
+
+use super::{scene, snapshot};
+use crate::error::{Error, Result, Usage};
+use crate::files::{has_extension, pictures};
+use crate::run::{Origin, Overrides, Setup};
+use crate::sims::{Input, KINDS, Kind};
+
+impl Setup {
+    /// A simulation's name, a built-in scene's, or a path for [`Self::open`].
+    pub fn target(target: &str) -> Result<Self> {
+        let built_in = || KINDS.iter().flat_map(|kind| kind.scenes);
+        let path = Path::new(target);
+        if let Some((name, text)) = built_in().find(|(name, _)| name.eq_ignore_ascii_case(target)) {
+            let mut setup = scene::parse(text, None)?;
+            setup.presentation.name = (*name).into();
+            Ok(setup)
+        } else if path.extension().is_some() || path.is_file() {
+            Self::open(path)
+        } else {
+            Err(Usage::unknown("simulation or scene", target, built_in().map(|(name, _)| *name)).into())
+        }
+    }
+
+    /// Reads a scene, a snapshot, or a recording such as a pushers trace.
+    pub fn open(path: &Path) -> Result<Self> {
+        let setup = if has_extension(path, scene::EXTENSION) {
+            scene::read(path)
+        } else if has_extension(path, snapshot::EXTENSION) {
+            snapshot::read(path)
+        } else if Self::is_data_file(path) {
+            let advice = "is a starting state: name its simulation, and give the file to --input";
+            return Err(Usage(format!("{} {advice}", path.display())).into());
+        } else {
+            read_recording(path)
+        };
+        // Flattened, since a mistake in a file is not wrong usage of the command.
+        let mut setup =
+            setup.map_err(|error| Error::of_file(anyhow!("cannot read {}: {error:#}", path.display())))?;
+        setup.presentation.name = path.file_name().unwrap_or_default().display().to_string();
+        setup.source.file = Some(path.into());
+        Ok(setup)
+    }
+
+    pub(crate) fn is_data_file(path: &Path) -> bool {
+        pictures::is_picture(path)
+            || KINDS.iter().any(|kind| kind.format(path).is_some_and(|format| format.read.is_some()))
+    }
+
+    /// The scene file that this was read from, if it was.
+    pub(crate) fn scene_file(&self) -> Option<&Path> {
+        self.source.file.as_deref().filter(|path| has_extension(path, scene::EXTENSION))
+    }
+
+    pub fn with_overrides(mut self, overrides: &Overrides) -> Result<Self> {
+        if let Some(path) = &overrides.input {
+            self = self.with_input(path)?;
+        }
+        for (key, value) in &overrides.settings {
+            self = self.with(key, value)?;
+        }
+        self.params.read_new_files().map_err(Error::of_file)?;
+        self.seed = overrides.seed.or(self.seed);
+        self.source.overrides = overrides.clone();
+        Ok(self)
+    }
+
+    /// Starts from a data file in place of the scene's own start, or from an image laid over that.
+    pub fn with_input(mut self, path: &Path) -> Result<Self> {
+        if self.resume().is_some() {
+            let name = &self.presentation.name;
+            return Err(Usage(format!("{name} already has a state, so it takes no input file")).into());
+        }
+        if pictures::is_picture(path) && self.kind.takes_pictures {
+            let image = pictures::read(path).map_err(Error::of_file)?;
+            self.drawing.image = Some(Arc::clone(&image));
+            return self.with("width", image.width())?.with("height", image.height());
+        }
+        let read = self
+            .kind
+            .format(path)
+            .and_then(|format| format.read)
+            .ok_or_else(|| unreadable(self.kind, path))?;
+        let setup = read(self.kind, path).and_then(|input| self.starting_from(input));
+        setup.with_context(|| format!("cannot read {}", path.display())).map_err(Error::of_file)
+    }
+
+    fn starting_from(mut self, input: Input) -> anyhow::Result<Self> {
+        for (name, value) in &input.params {
+            // The fault is the file's, so it must not come out as wrong usage.
+            self.params.set(name, value).map_err(|error| anyhow!("{error}"))?;
+        }
+        let mut setup = self.with_state(input.state);
+        if let Origin::Given { fixed, .. } = &mut setup.origin {
+            fixed.extend(input.params.iter().map(|(name, _)| *name));
+        }
+        Ok(setup)
+    }
+}
+
+fn unreadable(kind: &Kind, path: &Path) -> Usage {
+    let data = kind.all_formats().filter(|format| format.read.is_some()).map(|format| format.extension);
+    let images = pictures::EXTENSIONS.into_iter().filter(|_| kind.takes_pictures);
+    let known: Vec<_> = data.chain(images).map(|extension| format!(".{extension}")).collect();
+    Usage(format!("cannot start from {}: {} reads {}", path.display(), kind.name, known.join(" or ")))
+}
+
+/// Tries each simulation that has recordings.
+fn read_recording(path: &Path) -> anyhow::Result<Setup> {
+    let mut failure = anyhow!("it is not a scene or a snapshot");
+    for kind in KINDS {
+        let Some(format) = &kind.recording else { continue };
+        match (format.read)(path) {
+            Ok(state) => {
+                let mut setup = Setup::new(kind).with_seed(0).resuming(Arc::new(state), 0, 0);
+                setup.presentation.description = format.description.into();
+                setup.presentation.plot = kind.plot.iter().map(|&name| name.into()).collect();
+                return Ok(setup);
+            }
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure)
+}

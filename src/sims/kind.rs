@@ -1,0 +1,109 @@
+//! What a simulation declares about itself. Controls, commands and files are all built from this.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::arrays::{ArraySpec, NPZ};
+use super::{KINDS, Param, Params, Simulation, State, Value};
+use crate::error::Usage;
+use crate::files::has_extension;
+use crate::gpu::{LazyGpu, Shader};
+
+/// All that is known of a simulation before one exists.
+pub struct Kind {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub params: &'static [Param],
+    /// The arrays of its state. A file must have the first.
+    pub arrays: &'static [ArraySpec],
+    /// Its own data formats, the usual one first. It has `.npz` too.
+    pub formats: &'static [Format],
+    pub recording: Option<RecordingFormat>,
+    pub stat_layout: StatLayout,
+    /// Whether it loads an image: see [`Edit::Picture`].
+    pub takes_pictures: bool,
+    pub shortcuts: &'static [Shortcut],
+    pub shaders: &'static [&'static Shader],
+    /// Built-in scenes as (name, TOML). The first is the default, and has the simulation's own name.
+    pub scenes: &'static [(&'static str, &'static str)],
+    /// The stats to plot, unless a scene says otherwise.
+    pub plot: &'static [&'static str],
+    /// The window's pace, unless a scene says otherwise.
+    pub steps_per_second: f64,
+    pub create: fn(&Start) -> Result<Box<dyn Simulation>>,
+}
+
+impl Kind {
+    pub fn named(name: &str) -> Result<&'static Self, Usage> {
+        let found = KINDS.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Usage::unknown("simulation", name, KINDS.iter().map(|kind| kind.name)))
+    }
+
+    pub fn all_formats(&self) -> impl Iterator<Item = &'static Format> + use<> {
+        self.formats.iter().chain([&NPZ])
+    }
+
+    /// The data format that `path`'s extension names.
+    pub fn format(&self, path: &Path) -> Option<&'static Format> {
+        self.all_formats().find(|format| has_extension(path, format.extension))
+    }
+}
+
+/// What a simulation is created from.
+pub struct Start<'a> {
+    pub gpu: &'a LazyGpu,
+    pub seed: u64,
+    pub step: u64,
+    pub params: &'a Params,
+    /// In place of the start that the seed and parameters would give.
+    pub state: Option<&'a State>,
+}
+
+/// A data file that holds a simulation's state.
+pub struct Format {
+    pub extension: &'static str,
+    /// None if it cannot be a starting state.
+    pub read: Option<Reader>,
+    pub write: fn(&Kind, &State, &Params, &mut dyn Write) -> Result<()>,
+}
+
+type Reader = fn(&Kind, &Path) -> Result<Input>;
+
+/// A file that holds a whole run, to watch. It is known by its contents, whatever its name.
+pub struct RecordingFormat {
+    /// What a dialog offers.
+    pub extensions: &'static [&'static str],
+    pub description: &'static str,
+    pub read: fn(&Path) -> Result<State>,
+}
+
+/// How the panel shows the stats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StatLayout {
+    /// All of them, in order.
+    List,
+    /// They are many counts, of which only the largest show.
+    LargestCounts,
+}
+
+/// A starting state, and the parameters that its file settles.
+#[derive(Default)]
+pub struct Input {
+    pub state: State,
+    pub params: Vec<(&'static str, Value)>,
+}
+
+/// A key of one simulation's own.
+pub struct Shortcut {
+    pub key: &'static str,
+    pub help: &'static str,
+    pub action: Action,
+}
+
+pub enum Action {
+    Toggle(&'static Param),
+    /// [`Edit::Sprinkle`] with the chosen tool, again and again while the key is held.
+    Sprinkle,
+}

@@ -46,25 +46,19 @@ pub struct Board {
 impl Board {
     /// At rest in the starting places.
     pub fn new(map: &Map) -> Self {
-        let with_twins = |places: Vec<DVec2>| {
-            let twins: Vec<_> = places.iter().rev().map(|&place| half_turn(place)).collect();
-            places.into_iter().chain(twins)
-        };
-        let pushers = with_twins(vec![dvec2(5.0, 10.0), dvec2(5.0, 5.0), dvec2(10.0, 5.0)]);
-        let grey = (0..8).map(|k| dvec2(5.0, 75.0) + dvec2(10.0, -10.0) * f64::from(k));
-        let markers = with_twins(
-            [dvec2(5.0, 15.0), dvec2(10.0, 10.0), dvec2(15.0, 5.0)].into_iter().chain(grey).collect(),
-        );
-        let places: Vec<_> = pushers.chain(markers).collect();
-        let owner = |index: usize, count: usize, each: usize| match index {
-            _ if index < each => Owner::Red,
-            _ if index >= count - each => Owner::Blue,
-            _ => Owner::Grey,
-        };
+        let red_pushers = vec![dvec2(5.0, 10.0), dvec2(5.0, 5.0), dvec2(10.0, 5.0)];
+        let mut near_markers = vec![dvec2(5.0, 15.0), dvec2(10.0, 10.0), dvec2(15.0, 5.0)];
+        let red_markers = near_markers.len();
+        // The grey ones stand in a diagonal row across red's half.
+        for index in 0..8 {
+            near_markers.push(dvec2(5.0, 75.0) + dvec2(10.0, -10.0) * f64::from(index));
+        }
+        let places = [with_mirror_images(red_pushers), with_mirror_images(near_markers)].concat();
+        let regions = map.regions.len();
         Self {
             bodies: std::array::from_fn(|index| Body { position: places[index], velocity: DVec2::ZERO }),
-            marker_owners: std::array::from_fn(|index| owner(index, MARKERS, 3)),
-            region_owners: (0..map.regions.len()).map(|index| owner(index, map.regions.len(), 1)).collect(),
+            marker_owners: std::array::from_fn(|index| starting_owner(index, MARKERS, red_markers)),
+            region_owners: (0..regions).map(|index| starting_owner(index, regions, 1)).collect(),
         }
     }
 
@@ -104,12 +98,32 @@ impl Board {
         mirrored.bodies[PUSHERS..].reverse();
         for owners in [&mut mirrored.marker_owners[..], &mut mirrored.region_owners] {
             owners.reverse();
-            owners.iter_mut().for_each(|owner| *owner = owner.opponent());
+            for owner in owners {
+                *owner = owner.opponent();
+            }
         }
         mirrored
     }
 }
 
+/// Appends blue's half in reverse, so that item i mirrors item n − 1 − i.
+fn with_mirror_images(places: Vec<DVec2>) -> Vec<DVec2> {
+    let images = places.iter().rev().map(|&place| half_turn(place)).collect();
+    [places, images].concat()
+}
+
+/// Of `count` things, the first `per_side` are red, the last `per_side` blue, and the rest grey.
+fn starting_owner(index: usize, count: usize, per_side: usize) -> Owner {
+    if index < per_side {
+        Owner::Red
+    } else if index >= count - per_side {
+        Owner::Blue
+    } else {
+        Owner::Grey
+    }
+}
+
+/// Where a point is after turning the field 180° about its centre.
 pub fn half_turn(point: DVec2) -> DVec2 {
     FIELD_SIDE - point
 }

@@ -1,4 +1,4 @@
-//! A match between two players, built in or outside.
+//! A match between two players, built in or external.
 
 use std::time::Duration;
 
@@ -6,27 +6,28 @@ use anyhow::Result;
 
 use super::board::{Moves, Owner, mirrored_moves};
 use super::bots::Bot;
+use super::external_bot::ExternalBot;
 use super::game::TURNS;
 use super::map::Map;
-use super::outsider::Outsider;
+use super::physics::permitted;
 use super::pipes::Fault;
 use super::record::Record;
 use crate::interrupt;
 use crate::sims::PROGRAM_PREFIX;
 
 /// How often a wait for a bot looks out for Ctrl+C.
-const GLANCE: Duration = Duration::from_millis(50);
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
 pub enum Player {
     BuiltIn(Bot),
-    Outside(Outsider),
+    External(ExternalBot),
 }
 
 impl Player {
     /// A built-in bot's name, or `exec:COMMAND`.
     pub fn start(name: &str, map: &Map, is_timed: bool) -> Result<Self> {
         Ok(match name.strip_prefix(PROGRAM_PREFIX) {
-            Some(command) => Self::Outside(Outsider::start(command, map, is_timed)?),
+            Some(command) => Self::External(ExternalBot::start(command, map, is_timed)?),
             None => Self::BuiltIn(Bot::named(name)?),
         })
     }
@@ -36,11 +37,11 @@ impl Player {
     }
 
     pub fn missed_turns(&self) -> u32 {
-        if let Self::Outside(outsider) = self { outsider.missed } else { 0 }
+        if let Self::External(bot) = self { bot.missed } else { 0 }
     }
 
     pub fn fault(&self) -> Option<&Fault> {
-        if let Self::Outside(outsider) = self { outsider.fault.as_ref() } else { None }
+        if let Self::External(bot) = self { bot.fault.as_ref() } else { None }
     }
 }
 
@@ -70,29 +71,39 @@ impl Match {
         self.record.latest().turn >= TURNS
     }
 
-    /// Shows outside bots the turn, waits at most `patience` for each, and says whether it can be played.
-    pub fn is_ready(&mut self, patience: Duration) -> bool {
+    /// Shows external bots the turn, waits at most `timeout` for each, and says whether it can be played.
+    pub fn is_ready(&mut self, timeout: Duration) -> bool {
         let (map, game) = (&self.record.map, self.record.latest());
         for (player, side) in self.players.iter_mut().zip(Owner::SIDES) {
-            if let Player::Outside(outsider) = player {
-                outsider.ask(game.turn, map, &game.board.as_seen_by(side));
+            if let Player::External(bot) = player {
+                bot.ask(game.turn, map, &game.board.as_seen_by(side));
             }
         }
-        self.outsiders().filter_map(|outsider| (!outsider.wait(patience)).then_some(())).count() == 0
+        // Every bot gets its wait, even after one has been found not ready.
+        let mut is_ready = true;
+        for bot in self.external_bots() {
+            if !bot.wait(timeout) {
+                is_ready = false;
+            }
+        }
+        is_ready
     }
 
     pub fn play_turn(&mut self) -> Result<()> {
-        while !self.is_ready(GLANCE) {
+        while !self.is_ready(INTERRUPT_POLL) {
             interrupt::check()?;
         }
         let (map, game) = (&self.record.map, self.record.latest());
         let [red, blue]: [Moves; 2] = Owner::SIDES.map(|side| match &mut self.players[side as usize] {
             Player::BuiltIn(bot) => bot.play(map, game.turn, &game.board.as_seen_by(side)),
-            Player::Outside(outsider) => outsider.take_moves(),
+            Player::External(bot) => bot.take_moves(),
         });
-        self.record.play([red, mirrored_moves(blue)].map(|moves| moves.map(super::physics::permitted)));
+        let field_moves = [red, mirrored_moves(blue)];
+        self.record.play(field_moves.map(|moves| moves.map(permitted)));
         if self.is_over() {
-            self.outsiders().for_each(Outsider::say_game_over);
+            for bot in self.external_bots() {
+                bot.say_game_over();
+            }
         }
         Ok(())
     }
@@ -102,13 +113,16 @@ impl Match {
             interrupt::check()?;
             self.play_turn()?;
         }
-        self.outsiders().for_each(Outsider::finish);
+        for bot in self.external_bots() {
+            bot.finish();
+        }
         Ok(())
     }
 
-    fn outsiders(&mut self) -> impl Iterator<Item = &mut Outsider> {
-        self.players
-            .iter_mut()
-            .filter_map(|player| if let Player::Outside(outsider) = player { Some(outsider) } else { None })
+    fn external_bots(&mut self) -> impl Iterator<Item = &mut ExternalBot> {
+        self.players.iter_mut().filter_map(|player| match player {
+            Player::External(bot) => Some(bot),
+            Player::BuiltIn(_) => None,
+        })
     }
 }

@@ -10,8 +10,11 @@ use super::physics::{Bodies, Body, Contact, MARKER_RADIUS};
 
 pub const TURNS: u32 = 900;
 /// Turn ends in a row under one colour's pressure that change a region, and a marker.
-pub const REGION_PATIENCE: u32 = 20;
-pub const MARKER_PATIENCE: u32 = 40;
+pub const TURNS_TO_TAKE_REGION: u32 = 20;
+pub const TURNS_TO_TAKE_MARKER: u32 = 40;
+
+/// Upper limit on a position or velocity read from a file: far outside the field, and safe to square.
+pub(super) const MAX_MAGNITUDE: f64 = 1e6;
 
 /// Who is pressing a region or marker, and for how many turn ends in a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,12 +24,12 @@ pub struct Pressure {
 }
 
 impl Pressure {
-    /// Takes `turns` turn ends under `presser`, and changes `owner` if that uses up its patience.
-    pub fn bear(&mut self, owner: &mut Owner, presser: Option<Owner>, turns: u32, patience: u32) {
+    /// Adds `turns` turn ends under `presser`, and changes `owner` once there have been `needed` in a row.
+    pub fn apply(&mut self, owner: &mut Owner, presser: Option<Owner>, turns: u32, needed: u32) {
         let by = presser.filter(|presser| presser != owner);
         let turns = if by == self.by { self.turns.saturating_add(turns) } else { turns };
         *self = match by {
-            Some(winner) if turns >= patience => {
+            Some(winner) if turns >= needed => {
                 *owner = winner;
                 Self::default()
             }
@@ -36,11 +39,11 @@ impl Pressure {
     }
 
     /// How long `presser` would need to change the colour.
-    pub fn turns_until(self, presser: Option<Owner>, patience: u32) -> u32 {
+    pub fn turns_until(self, presser: Option<Owner>, needed: u32) -> u32 {
         match presser {
             None => u32::MAX,
-            _ if presser == self.by => patience.saturating_sub(self.turns).max(1),
-            _ => patience,
+            _ if presser == self.by => needed.saturating_sub(self.turns).max(1),
+            _ => needed,
         }
     }
 }
@@ -70,12 +73,11 @@ impl Game {
 
     /// Whether one that came from a file can be played on `map`.
     pub fn fits(&self, map: &Map) -> bool {
-        let is_tame = self
-            .board
-            .bodies
-            .iter()
-            .all(|body| body.position.abs().max(body.velocity.abs()).max_element() <= 1e6);
-        is_tame && [self.board.region_owners.len(), self.region_pressure.len()] == [map.regions.len(); 2]
+        let is_in_range =
+            |body: &Body| body.position.abs().max(body.velocity.abs()).max_element() <= MAX_MAGNITUDE;
+        self.board.bodies.iter().all(is_in_range)
+            && self.board.region_owners.len() == map.regions.len()
+            && self.region_pressure.len() == map.regions.len()
     }
 
     fn bodies(&mut self) -> Bodies<'_> {
@@ -106,28 +108,26 @@ impl Game {
     pub fn end_turn(&mut self, map: &Map) {
         let board = &mut self.board;
         let mut markers_on = vec![[0u8; 3]; map.regions.len()];
-        let mut grounds = [[false; 3]; MARKERS];
+        let mut colours_touched = [[false; 3]; MARKERS];
         for (index, marker) in board.markers().iter().enumerate() {
             for region in map.regions_within(MARKER_RADIUS, marker.position) {
                 markers_on[region][board.marker_owners[index] as usize] += 1;
-                grounds[index][board.region_owners[region] as usize] = true;
+                colours_touched[index][board.region_owners[region] as usize] = true;
             }
         }
         // The first and last regions are the homes, which never change.
         for (region, &markers) in markers_on.iter().enumerate().take(map.regions.len() - 1).skip(1) {
-            self.region_pressure[region].bear(
-                &mut board.region_owners[region],
-                leader(markers),
-                1,
-                REGION_PATIENCE,
-            );
+            let owner = &mut board.region_owners[region];
+            self.region_pressure[region].apply(owner, leader(markers), 1, TURNS_TO_TAKE_REGION);
         }
-        for (marker, ground) in grounds.into_iter().enumerate() {
-            self.marker_pressure[marker].bear(
+        for (marker, colours) in colours_touched.into_iter().enumerate() {
+            // Only a marker that touches a single colour is pressed.
+            let presser = leader(colours.map(u8::from));
+            self.marker_pressure[marker].apply(
                 &mut board.marker_owners[marker],
-                leader(ground.map(u8::from)),
+                presser,
                 1,
-                MARKER_PATIENCE,
+                TURNS_TO_TAKE_MARKER,
             );
         }
         for side in Owner::SIDES {
@@ -154,7 +154,9 @@ pub fn leader([red, blue, grey]: [u8; 3]) -> Option<Owner> {
         Some(Owner::Red)
     } else if blue > red.max(grey) {
         Some(Owner::Blue)
+    } else if grey > red.max(blue) {
+        Some(Owner::Grey)
     } else {
-        (grey > red.max(blue)).then_some(Owner::Grey)
+        None
     }
 }

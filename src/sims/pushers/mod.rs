@@ -3,9 +3,9 @@
 pub mod board;
 pub mod bots;
 mod contest;
+mod external_bot;
 pub mod game;
 pub mod map;
-mod outsider;
 pub mod physics;
 mod picture;
 mod pipes;

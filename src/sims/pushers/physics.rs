@@ -10,7 +10,7 @@ pub const FRICTION: f64 = 0.35;
 pub const PUSHER_RADIUS: f64 = 1.0;
 pub const MARKER_RADIUS: f64 = 2.0;
 /// A contact that rounding has put this far in the past still counts.
-const GRACE: f64 = -0.001;
+const EARLIEST_CONTACT_TIME: f64 = -0.001;
 /// Only rounding could make a turn's collisions go on this long.
 const MAX_COLLISIONS: usize = 10_000;
 
@@ -83,13 +83,16 @@ impl Bodies<'_> {
     }
 
     fn drift(&mut self, time: f64) {
-        self.all.iter_mut().for_each(|body| body.position += body.velocity * time);
+        for body in self.all.iter_mut() {
+            body.position += body.velocity * time;
+        }
     }
 
     fn first_contact(&self, within: f64) -> Option<(f64, Contact)> {
         let mut first: Option<(f64, Contact)> = None;
         let mut consider = |time: f64, contact| {
-            if time >= GRACE && time.max(0.0) < first.map_or(within, |(earliest, _)| earliest) {
+            if time >= EARLIEST_CONTACT_TIME && time.max(0.0) < first.map_or(within, |(earliest, _)| earliest)
+            {
                 first = Some((time.max(0.0), contact));
             }
         };
@@ -106,12 +109,14 @@ impl Bodies<'_> {
         }
         for (index, body) in self.all.iter().enumerate() {
             for (other_index, other) in self.all.iter().enumerate().skip(index + 1) {
-                let (gap, drift) = (other.position - body.position, other.velocity - body.velocity);
-                let closing = -gap.dot(drift);
+                // They touch when |gap + relative_velocity · t| is the sum of their radii: a quadratic in t.
+                let gap = other.position - body.position;
+                let relative_velocity = other.velocity - body.velocity;
+                let closing = -gap.dot(relative_velocity);
                 let excess = gap.length_squared() - (self.radius(index) + self.radius(other_index)).powi(2);
                 // The first test is a cheap bound that nearly every pair fails.
                 if excess < 2.0 * closing * within && closing > 0.0 {
-                    let discriminant = closing * closing - drift.length_squared() * excess;
+                    let discriminant = closing * closing - relative_velocity.length_squared() * excess;
                     if discriminant >= 0.0 {
                         consider(excess / (closing + discriminant.sqrt()), Contact::Pair(index, other_index));
                     }

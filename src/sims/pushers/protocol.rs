@@ -7,6 +7,7 @@ use glam::{DVec2, dvec2};
 
 use super::board::{Board, MARKERS, Moves, Owner, PUSHERS};
 use super::map::Map;
+use super::physics::Body;
 use super::words::Words;
 
 /// The turn that ends a game.
@@ -14,67 +15,85 @@ pub const GAME_OVER: i64 = -1;
 
 /// The scores, the regions' colours, the pushers and the markers.
 pub fn board_text(map: &Map, board: &Board) -> String {
-    let mut text =
-        format!("{} {}\n{}", board.area(map, Owner::Red), board.area(map, Owner::Blue), map.regions.len());
-    text.extend(board.region_owners.iter().flat_map(|owner| [' ', char::from(b'0' + *owner as u8)]));
-    for (index, body) in board.bodies.iter().enumerate() {
-        let count = match index {
-            0 => "\n6",
-            PUSHERS => "\n22",
-            _ => "",
-        };
-        // Adding zero turns −0 into 0.
-        let [x, y, vx, vy] =
-            [body.position.x, body.position.y, body.velocity.x, body.velocity.y].map(|real| real + 0.0);
-        let _ = write!(text, "{count}\n{x:.4} {y:.4} {vx:.4} {vy:.4}");
-        text.extend(
-            index
-                .checked_sub(PUSHERS)
-                .into_iter()
-                .flat_map(|marker| [' ', char::from(b'0' + board.marker_owners[marker] as u8)]),
-        );
+    let [red, blue] = Owner::SIDES.map(|side| board.area(map, side));
+    let mut text = format!("{red} {blue}\n{}", map.regions.len());
+    for &owner in &board.region_owners {
+        push_owner(&mut text, owner);
+    }
+    let _ = write!(text, "\n{PUSHERS}");
+    for pusher in board.pushers() {
+        push_body(&mut text, pusher);
+    }
+    let _ = write!(text, "\n{MARKERS}");
+    for (marker, owner) in board.markers().iter().zip(board.marker_owners) {
+        push_body(&mut text, marker);
+        push_owner(&mut text, owner);
     }
     text + "\n"
 }
 
+fn push_owner(text: &mut String, owner: Owner) {
+    text.push(' ');
+    text.push(char::from(b'0' + owner as u8));
+}
+
+/// Starts a new line with a body's position and velocity.
+fn push_body(text: &mut String, body: &Body) {
+    // Adding zero turns −0 into 0.
+    let [x, y] = (body.position + 0.0).to_array();
+    let [vx, vy] = (body.velocity + 0.0).to_array();
+    let _ = write!(text, "\n{x:.4} {y:.4} {vx:.4} {vy:.4}");
+}
+
 pub fn read_board(words: &mut Words, map: &Map) -> Result<Board> {
-    let expect = |words: &mut Words, count: usize, what: &str| {
-        words.parse_with(&format!("{count}, the number of {what}"), |word| {
-            (word.parse() == Ok(count)).then_some(())
-        })
-    };
-    let owner = |words: &mut Words| {
-        words.parse_with("a colour from 0 to 2", |word| Owner::ALL.get(word.parse::<usize>().ok()?).copied())
-    };
     let mut board = Board::new(map);
+    // The scores follow from the regions' colours, so they are read past.
     for _ in Owner::SIDES {
         words.parse::<u32>("a score")?;
     }
-    expect(words, map.regions.len(), "regions")?;
-    for region in &mut board.region_owners {
-        *region = owner(words)?;
+    expect_count(words, map.regions.len(), "regions")?;
+    for owner in &mut board.region_owners {
+        *owner = read_owner(words)?;
     }
-    for (index, body) in board.bodies.iter_mut().enumerate() {
-        match index {
-            0 => expect(words, PUSHERS, "pushers")?,
-            PUSHERS => expect(words, MARKERS, "markers")?,
-            _ => {}
-        }
-        (body.position, body.velocity) =
-            (read_vector(words, "a position")?, read_vector(words, "a velocity")?);
-        if let Some(marker) = index.checked_sub(PUSHERS) {
-            board.marker_owners[marker] = owner(words)?;
-        }
+    let (pushers, markers) = board.bodies.split_at_mut(PUSHERS);
+    expect_count(words, PUSHERS, "pushers")?;
+    for pusher in pushers {
+        *pusher = read_body(words)?;
+    }
+    expect_count(words, MARKERS, "markers")?;
+    for (marker, owner) in markers.iter_mut().zip(&mut board.marker_owners) {
+        *marker = read_body(words)?;
+        *owner = read_owner(words)?;
     }
     Ok(board)
 }
 
+fn expect_count(words: &mut Words, count: usize, what: &str) -> Result<()> {
+    let description = format!("{count}, the number of {what}");
+    words.parse_with(&description, |word| (word.parse() == Ok(count)).then_some(()))
+}
+
+fn read_owner(words: &mut Words) -> Result<Owner> {
+    words.parse_with("a colour from 0 to 2", |word| {
+        let index: usize = word.parse().ok()?;
+        Owner::ALL.get(index).copied()
+    })
+}
+
+fn read_body(words: &mut Words) -> Result<Body> {
+    let position = read_vector(words, "a position")?;
+    let velocity = read_vector(words, "a velocity")?;
+    Ok(Body { position, velocity })
+}
+
 /// With `decimals`, or with as many as it takes to come back exactly.
 pub fn moves_text(moves: Moves, decimals: Option<usize>) -> String {
-    let real = |real: f64| {
-        decimals.map_or_else(|| real.to_string(), |decimals| format!("{:.decimals$}", real + 0.0))
+    let number_text = |number: f64| match decimals {
+        Some(decimals) => format!("{:.decimals$}", number + 0.0),
+        None => number.to_string(),
     };
-    moves.map(|acceleration| acceleration.to_array().map(real)).as_flattened().join(" ")
+    let numbers = moves.map(|acceleration| acceleration.to_array().map(number_text));
+    numbers.as_flattened().join(" ")
 }
 
 pub fn read_moves(words: &mut Words) -> Result<Moves> {

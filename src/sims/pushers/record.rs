@@ -38,11 +38,14 @@ impl Record {
         self.moves.push(moves);
     }
 
-    /// For one that came from a file.
+    /// Checks a record that came from a file, which the other methods index without checks.
     pub fn check(&self) -> Result<()> {
-        let is_sound = |(turn, game): (usize, &Game)| game.turn as usize == turn && game.fits(&self.map);
-        let is_whole = self.games.len() == self.moves.len() + 1 && self.moves.len() <= TURNS as usize;
-        ensure!(is_whole && self.games.iter().enumerate().all(is_sound), "the game does not fit its map");
+        let is_valid = |(turn, game): (usize, &Game)| game.turn as usize == turn && game.fits(&self.map);
+        let has_every_turn = self.games.len() == self.moves.len() + 1 && self.moves.len() <= TURNS as usize;
+        ensure!(
+            has_every_turn && self.games.iter().enumerate().all(is_valid),
+            "the game does not fit its map"
+        );
         Ok(())
     }
 }

@@ -15,18 +15,22 @@ use super::record::Record;
 use super::words::Words;
 use crate::files;
 
-/// Some ten times a whole game's.
-const MOST_MEGABYTES: u64 = 32;
+/// Upper limit on a trace's text: about ten times a whole game's.
+const MAX_MEGABYTES: u64 = 32;
+/// The colour that a trace gives when a pressure has ended.
+const NO_COLOUR: u8 = 3;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 impl Record {
     /// Reads a trace, plain or gzipped.
     pub fn read_trace(path: &Path) -> Result<Self> {
         let mut file = BufReader::new(File::open(path)?);
-        Self::from_trace(&match file.fill_buf()?.starts_with(&GZIP_MAGIC) {
-            true => files::decode_text(flate2::bufread::MultiGzDecoder::new(file), MOST_MEGABYTES)?,
-            false => files::decode_text(file, MOST_MEGABYTES)?,
-        })
+        let text = if file.fill_buf()?.starts_with(&GZIP_MAGIC) {
+            files::decode_text(flate2::bufread::MultiGzDecoder::new(file), MAX_MEGABYTES)?
+        } else {
+            files::decode_text(file, MAX_MEGABYTES)?
+        };
+        Self::from_trace(&text)
     }
 
     /// Bodies and colours are the trace's own. Pressure, and the end of the last turn, are worked out.
@@ -39,7 +43,8 @@ impl Record {
         );
         words.real("the time")?;
         let mut record = Self::new(Map::from_words(&mut words)?);
-        let (mut turns, mut moves) = (0, [Moves::default(); 2]);
+        let mut turns = 0;
+        let mut moves = [Moves::default(); 2];
         loop {
             match words.word().map(str::to_lowercase).as_deref() {
                 Some("snapshot") => {
@@ -54,9 +59,8 @@ impl Record {
                     turns += 1;
                 }
                 Some("movereport") => {
-                    moves = words
-                        .real("the time")
-                        .and_then(|_| Ok([read_moves(&mut words)?, read_moves(&mut words)?]))?
+                    words.real("the time")?;
+                    moves = [read_moves(&mut words)?, read_moves(&mut words)?];
                 }
                 Some("end") => break,
                 Some(_) => {}
@@ -104,20 +108,19 @@ impl Record {
             let [red, blue] = moves.map(|moves| moves_text(moves.map(permitted), Some(2)));
             writeln!(out, "moveReport {time:.6}\n{red}\n{blue}")?;
             out.write_all(self.flight_text(before, moves).as_bytes())?;
-            let (old, new) = (&before.board, &after.board);
             write_changes(
                 out,
                 "region",
                 time + 1.0,
-                [&old.region_owners, &new.region_owners],
-                [&before.region_pressure, &after.region_pressure],
+                Colours::of_regions(before),
+                Colours::of_regions(after),
             )?;
             write_changes(
                 out,
                 "marker",
                 time + 1.0,
-                [&old.marker_owners, &new.marker_owners],
-                [&before.marker_pressure, &after.marker_pressure],
+                Colours::of_markers(before),
+                Colours::of_markers(after),
             )?;
         }
         Ok(writeln!(out, "end")?)
@@ -125,50 +128,64 @@ impl Record {
 
     /// A turn's contacts, and the board at each third of it, in order of time.
     fn flight_text(&self, game: &Game, moves: [Moves; 2]) -> String {
-        let (start, mut text, mut thirds) = (f64::from(game.turn), String::new(), vec![2.0 / 3.0, 1.0 / 3.0]);
+        let start = f64::from(game.turn);
+        let mut text = String::new();
+        let mut thirds = [1.0 / 3.0, 2.0 / 3.0].into_iter().peekable();
         game.clone().play_watched(&self.map, moves, |time, contact, bodies| {
-            while let Some(third) = thirds.pop_if(|third| *third <= time) {
-                let bodies = std::array::from_fn(|index| Body {
-                    position: bodies[index].position - bodies[index].velocity * (time - third),
-                    ..bodies[index]
+            while let Some(third) = thirds.next_if(|third| *third <= time) {
+                // No body has turned since `third`, so each can be run back along a straight line.
+                let bodies = std::array::from_fn(|index| {
+                    let Body { position, velocity } = bodies[index];
+                    Body { position: position - velocity * (time - third), velocity }
                 });
-                text += &format!(
-                    "step {:.6}\n{}",
-                    start + third,
-                    board_text(&self.map, &Board { bodies, ..game.board.clone() })
-                );
+                let board = Board { bodies, ..game.board.clone() };
+                text += &format!("step {:.6}\n{}", start + third, board_text(&self.map, &board));
             }
-            text += &match contact {
-                Some(Contact::Pair(a, b)) => format!("collision {:.6} {a} {b}\n", start + time),
-                Some(Contact::Edge { body, side }) => {
-                    let (offset, speed) =
-                        (bodies[body].position[1 - side % 2], -bodies[body].velocity[side % 2]);
-                    format!("hitWall {:.6} {body} {side} {offset:.6} {speed:.6}\n", start + time)
-                }
-                None => String::new(),
-            };
+            if let Some(contact) = contact {
+                text += &contact_text(start + time, contact, bodies);
+            }
         });
         text
     }
 }
 
-fn write_changes(
-    out: &mut dyn Write,
-    what: &str,
-    time: f64,
-    owners: [&[Owner]; 2],
-    pressures: [&[Pressure]; 2],
-) -> Result<()> {
-    for index in 0..owners[0].len() {
-        match pressures[1][index] {
-            _ if owners[0][index] != owners[1][index] => {
-                writeln!(out, "{what}Change {time:.6} {index} {}", owners[1][index] as u8)?
-            }
-            Pressure { by: Some(by), turns } => {
-                writeln!(out, "{what}Pressure {time:.6} {index} {} {turns}", by as u8)?
-            }
-            _ if pressures[0][index].by.is_some() => writeln!(out, "{what}Pressure {time:.6} {index} 3 0")?,
-            _ => {}
+fn contact_text(time: f64, contact: Contact, bodies: &[Body]) -> String {
+    match contact {
+        Contact::Pair(a, b) => format!("collision {time:.6} {a} {b}\n"),
+        Contact::Edge { body, side } => {
+            let normal_axis = side % 2;
+            let offset = bodies[body].position[1 - normal_axis];
+            let speed = -bodies[body].velocity[normal_axis];
+            format!("hitWall {time:.6} {body} {side} {offset:.6} {speed:.6}\n")
+        }
+    }
+}
+
+/// Who owns and who presses each region, or each marker.
+#[derive(Clone, Copy)]
+struct Colours<'a> {
+    owners: &'a [Owner],
+    pressures: &'a [Pressure],
+}
+
+impl<'a> Colours<'a> {
+    fn of_regions(game: &'a Game) -> Self {
+        Self { owners: &game.board.region_owners, pressures: &game.region_pressure }
+    }
+
+    fn of_markers(game: &'a Game) -> Self {
+        Self { owners: &game.board.marker_owners, pressures: &game.marker_pressure }
+    }
+}
+
+fn write_changes(out: &mut dyn Write, what: &str, time: f64, before: Colours, after: Colours) -> Result<()> {
+    for (index, &owner) in after.owners.iter().enumerate() {
+        if owner != before.owners[index] {
+            writeln!(out, "{what}Change {time:.6} {index} {}", owner as u8)?;
+        } else if let Pressure { by: Some(by), turns } = after.pressures[index] {
+            writeln!(out, "{what}Pressure {time:.6} {index} {} {turns}", by as u8)?;
+        } else if before.pressures[index].by.is_some() {
+            writeln!(out, "{what}Pressure {time:.6} {index} {NO_COLOUR} 0")?;
         }
     }
     Ok(())

@@ -1,8 +1,13 @@
-//! The contest's files and pipes carry words between any white space. This reads them, and knows their lines.
+//! A tokenizer for the contest's files and pipes: words between any white space, with line numbers for errors.
 
 use std::str::FromStr;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
+
+use super::game::MAX_MAGNITUDE;
+
+/// How much of a bad word a message quotes.
+pub(super) const MAX_QUOTED_CHARS: usize = 40;
 
 pub struct Words<'a> {
     lines: Box<dyn Iterator<Item = String> + 'a>,
@@ -27,15 +32,19 @@ impl<'a> Words<'a> {
         self.line
     }
 
-    /// Passes over whole lines until one whose first word `suits`.
-    pub fn skip_lines_until(&mut self, suits: impl Fn(&str) -> bool) {
-        while self.next_line().is_some() && !self.text.split_whitespace().next().is_some_and(&suits) {
+    /// Skips whole lines until one whose first word `is_wanted`.
+    pub fn skip_lines_until(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        while self.next_line().is_some() {
+            if self.text.split_whitespace().next().is_some_and(&is_wanted) {
+                return;
+            }
             self.offset = self.text.len();
         }
     }
 
     fn next_line(&mut self) -> Option<()> {
-        (self.text, self.offset) = (self.lines.next()?, 0);
+        self.text = self.lines.next()?;
+        self.offset = 0;
         self.line += 1;
         Some(())
     }
@@ -58,18 +67,19 @@ impl<'a> Words<'a> {
     /// A finite number, with a point or, as the contest's engine writes it in some locales, a comma.
     pub fn real(&mut self, what: &str) -> Result<f64> {
         self.parse_with(what, |word| {
-            word.parse()
-                .or_else(|_| word.replace(',', ".").parse())
-                .ok()
-                .filter(|real: &f64| real.abs() <= 1e6)
+            let number: f64 = word.parse().or_else(|_| word.replace(',', ".").parse()).ok()?;
+            (number.abs() <= MAX_MAGNITUDE).then_some(number)
         })
     }
 
     pub fn parse_with<T>(&mut self, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
-        let parsed =
-            self.word().map(|word| parse(word).ok_or_else(|| word.chars().take(40).collect::<String>()));
-        let parsed = parsed
-            .with_context(|| format!("line {}: the text ends where {what} should be", self.line.max(1)))?;
-        parsed.map_err(|word| anyhow::anyhow!("line {}: expected {what}, and found `{word}`", self.line))
+        let Some(word) = self.word() else {
+            bail!("line {}: the text ends where {what} should be", self.line.max(1));
+        };
+        if let Some(value) = parse(word) {
+            return Ok(value);
+        }
+        let quoted: String = word.chars().take(MAX_QUOTED_CHARS).collect();
+        bail!("line {}: expected {what}, and found `{quoted}`", self.line)
     }
 }

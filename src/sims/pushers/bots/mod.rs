@@ -1,7 +1,7 @@
 //! The built-in bots. Each plays as red; blue's is shown the mirrored board.
 
 mod forecast;
-mod helper;
+mod human;
 mod lookahead;
 mod planner;
 mod pushing;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::board::{Board, MARKERS, Moves, PUSHERS_PER_SIDE};
 use super::map::Map;
 use crate::error::Usage;
-use helper::Helper;
+use human::Human;
 use planner::Planner;
 use queue::Queue;
 
@@ -22,11 +22,11 @@ use queue::Queue;
 pub struct Errand {
     pub marker: usize,
     pub target: DVec2,
-    /// How long it has been at it.
+    /// The turns spent on it so far.
     pub turns: u32,
 }
 
-/// What a pusher is up to, for the picture.
+/// What a pusher is trying to do, for display.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intent {
     pub command: &'static str,
@@ -42,7 +42,7 @@ pub enum Bot {
     Queue(Queue),
     Planner(Box<Planner>),
     /// Runs a person's errands.
-    Human(Helper),
+    Human(Human),
 }
 
 impl Bot {
@@ -55,7 +55,7 @@ impl Bot {
             "idle" => Ok(Self::Idle),
             "queue" => Ok(Self::Queue(Queue::default())),
             "planner" => Ok(Self::Planner(Box::default())),
-            "human" => Ok(Self::Human(Helper::default())),
+            "human" => Ok(Self::Human(Human::default())),
             _ => Err(Usage::unknown("bot", name, Self::NAMES.iter().copied().chain(["exec:COMMAND"]))),
         }
     }
@@ -65,16 +65,17 @@ impl Bot {
             Self::Idle => Moves::default(),
             Self::Queue(queue) => queue.play(map, board),
             Self::Planner(planner) => planner.play(map, turn, board),
-            Self::Human(helper) => helper.play(map, board),
+            Self::Human(human) => human.play(map, board),
         }
     }
 
+    /// Each pusher's errand, with a label for display.
     fn errands(&self) -> [Option<(&'static str, Errand)>; PUSHERS_PER_SIDE] {
         match self {
             Self::Idle => Default::default(),
             Self::Queue(queue) => queue.errands(),
             Self::Planner(planner) => planner.errands(),
-            Self::Human(helper) => helper.errands.map(|errand| Some(("your order", errand?))),
+            Self::Human(human) => human.errands.map(|errand| Some(("your order", errand?))),
         }
     }
 
@@ -82,18 +83,20 @@ impl Bot {
         let errands = self.errands();
         std::array::from_fn(|pusher| {
             let (command, Errand { marker, target, .. }) = errands[pusher]?;
-            let virtual_point = pushing::virtual_point(
-                board.pushers()[pusher].position,
-                board.markers()[marker].position,
-                target,
-            );
+            let pusher_position = board.pushers()[pusher].position;
+            let marker_position = board.markers()[marker].position;
+            let virtual_point = pushing::virtual_point(pusher_position, marker_position, target);
             Some(Intent { command, marker, target, virtual_point })
         })
     }
 
-    /// Whether a memory that came from a file can be played on with.
+    /// Whether memory loaded from a file is valid for `map`, so that no index in it is out of range.
     pub fn fits(&self, map: &Map) -> bool {
-        let has_its_regions = if let Self::Planner(planner) = self { planner.fits(map) } else { true };
-        has_its_regions && self.errands().iter().flatten().all(|(_, errand)| errand.marker < MARKERS)
+        if let Self::Planner(planner) = self
+            && !planner.fits(map)
+        {
+            return false;
+        }
+        self.errands().iter().flatten().all(|(_, errand)| errand.marker < MARKERS)
     }
 }

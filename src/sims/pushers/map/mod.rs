@@ -10,6 +10,7 @@ use crate::geometry::{Rect, edges, nearest_on_segment, signed_area};
 
 pub const FIELD_SIDE: f64 = 100.0;
 pub const HOME_SIDE: f64 = 20.0;
+const CENTRE: IVec2 = ivec2(50, 50);
 /// The most vertices, and the most regions.
 const MAX_PARTS: usize = 200;
 
@@ -27,6 +28,7 @@ pub struct Region {
 impl Region {
     fn new(vertices: Vec<usize>, points: &[IVec3]) -> Self {
         let corners: Vec<_> = vertices.iter().map(|&vertex| points[vertex].truncate().as_dvec2()).collect();
+        // Newell's method for a polygon's normal.
         let cross = |(a, b): (usize, usize)| points[a].as_dvec3().cross(points[b].as_dvec3());
         let normal = edges(&vertices).map(cross).sum::<glam::DVec3>().normalize();
         Self {
@@ -36,6 +38,17 @@ impl Region {
             vertices,
             corners,
         }
+    }
+
+    /// The contest's order: red's home first, blue's last, and the rest by the mean of their corners.
+    fn sort_key(&self) -> impl Ord + use<> {
+        let is_red_home = self.corners.contains(&DVec2::ZERO);
+        let is_blue_home = self.corners.contains(&DVec2::splat(FIELD_SIDE));
+        let offsets: IVec2 = self.corners.iter().map(|corner| corner.as_ivec2() - CENTRE).sum();
+        let mean = offsets / self.corners.len() as i32;
+        // The exact mean breaks ties, which keeps mirrored regions at mirrored places.
+        let exact = (offsets.as_dvec2() * 1e6 / self.corners.len() as f64).as_i64vec2();
+        (!is_red_home, is_blue_home, mean.y, mean.x, exact.y, exact.x)
     }
 
     pub fn centre(&self) -> DVec2 {
@@ -67,20 +80,14 @@ impl Map {
         let mut vertices = points.to_vec();
         vertices.sort_by_key(|vertex| (vertex.x, vertex.y));
         let renumbered = |&old: &usize| {
-            vertices.partition_point(|vertex| (vertex.x, vertex.y) < (points[old].x, points[old].y))
+            let IVec3 { x, y, .. } = points[old];
+            vertices.partition_point(|vertex| (vertex.x, vertex.y) < (x, y))
         };
         let mut regions: Vec<_> = outlines
             .iter()
             .map(|outline| Region::new(outline.iter().map(renumbered).collect(), &vertices))
             .collect();
-        regions.sort_by_cached_key(|region| {
-            let has = |corner| region.corners.contains(&DVec2::splat(corner));
-            let offsets: IVec2 = region.corners.iter().map(|corner| corner.as_ivec2() - ivec2(50, 50)).sum();
-            let mean = offsets / region.corners.len() as i32;
-            // The exact mean breaks ties, which keeps mirrored regions at mirrored places.
-            let exact = (offsets.as_dvec2() * 1e6 / region.corners.len() as f64).as_i64vec2();
-            (!has(0.0), has(FIELD_SIDE), mean.y, mean.x, exact.y, exact.x)
-        });
+        regions.sort_by_cached_key(Region::sort_key);
         Self { vertices, regions }
     }
 
@@ -117,11 +124,11 @@ fn half_turn(point: IVec2) -> IVec2 {
 }
 
 /// Twice the area of a triangle; positive if it runs counter-clockwise.
-fn turn(a: IVec2, b: IVec2, c: IVec2) -> i32 {
+fn orientation(a: IVec2, b: IVec2, c: IVec2) -> i32 {
     (b - a).perp_dot(c - a)
 }
 
 /// Whether `point` is on the segment, and not one of its ends.
 fn lies_between(point: IVec2, a: IVec2, b: IVec2) -> bool {
-    turn(a, b, point) == 0 && (a - point).dot(b - point) < 0
+    orientation(a, b, point) == 0 && (a - point).dot(b - point) < 0
 }

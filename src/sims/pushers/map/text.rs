@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::ivec3;
 
 use super::check::{Culprit, check};
@@ -19,24 +19,17 @@ impl Map {
 
     /// Reads and checks the map that comes next in `words`.
     pub fn from_words(words: &mut Words) -> Result<Self> {
-        let count = |words: &mut Words, what: &str, least: usize| {
-            let count: usize = words.parse(&format!("the number of {what}"))?;
-            ensure!(
-                (least..=MAX_PARTS).contains(&count),
-                "line {}: the number of {what} must be from {least} to {MAX_PARTS}",
-                words.line()
-            );
-            Ok(count)
-        };
-        let (mut points, mut vertex_lines) = (Vec::new(), Vec::new());
-        for _ in 0..count(words, "vertices", 4)? {
+        let mut points = Vec::new();
+        let mut vertex_lines = Vec::new();
+        for _ in 0..read_count(words, "vertices", 4)? {
             let mut coordinate = || words.parse("a vertex's whole x, y and z");
             points.push(ivec3(coordinate()?, coordinate()?, coordinate()?));
             vertex_lines.push(words.line());
         }
-        let (mut outlines, mut region_lines) = (Vec::new(), Vec::new());
-        for _ in 0..count(words, "regions", 2)? {
-            let corners = count(words, "a region's corners", 3)?;
+        let mut outlines = Vec::new();
+        let mut region_lines = Vec::new();
+        for _ in 0..read_count(words, "regions", 2)? {
+            let corners = read_count(words, "a region's corners", 3)?;
             region_lines.push(words.line());
             outlines.push((0..corners).map(|_| words.parse("a vertex's index")).collect::<Result<_>>()?);
         }
@@ -48,6 +41,16 @@ impl Map {
     }
 }
 
+fn read_count(words: &mut Words, what: &str, min: usize) -> Result<usize> {
+    let count: usize = words.parse(&format!("the number of {what}"))?;
+    ensure!(
+        (min..=MAX_PARTS).contains(&count),
+        "line {}: the number of {what} must be from {min} to {MAX_PARTS}",
+        words.line()
+    );
+    Ok(count)
+}
+
 impl std::str::FromStr for Map {
     type Err = anyhow::Error;
 
@@ -55,13 +58,10 @@ impl std::str::FromStr for Map {
         let mut words = Words::new(text);
         words.skip_lines_until(|word| word.chars().all(|letter| letter.is_ascii_digit()));
         let map = Self::from_words(&mut words)?;
-        match words.word().map(String::from) {
-            Some(word) => Err(anyhow!(
-                "line {}: `{word}` follows the last region; is their count too low?",
-                words.line()
-            )),
-            None => Ok(map),
+        if let Some(word) = words.word().map(String::from) {
+            bail!("line {}: `{word}` follows the last region; is their count too low?", words.line());
         }
+        Ok(map)
     }
 }
 
@@ -74,7 +74,9 @@ impl fmt::Display for Map {
         writeln!(f, "{}", self.regions.len())?;
         for region in &self.regions {
             write!(f, "{}", region.vertices.len())?;
-            region.vertices.iter().try_for_each(|vertex| write!(f, " {vertex}"))?;
+            for vertex in &region.vertices {
+                write!(f, " {vertex}")?;
+            }
             writeln!(f)?;
         }
         Ok(())

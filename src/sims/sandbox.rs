@@ -43,11 +43,15 @@ impl Clip {
         Self { size, materials: Area::whole(size).cells().map(|cell| self.at(source(cell))).collect() }
     }
 
-    /// Fills from `start` across shared sides, and gives the bounds of what changed.
+    /// Scanline flood fill from `start`, across shared sides. Returns the bounds of what changed.
     pub fn flood(&mut self, start: UVec2, material: u8) -> Option<Area> {
-        let old = Some(self.at(start)).filter(|old| *old != material)?;
+        let old = self.at(start);
+        if old == material {
+            return None;
+        }
         let width = self.size.x as usize;
-        let (mut changed, mut seeds) = (Area { min: start, max: start }, vec![(start.x as usize, start.y)]);
+        let mut changed = Area { min: start, max: start };
+        let mut seeds = vec![(start.x as usize, start.y)];
         while let Some((x, y)) = seeds.pop() {
             let row = &mut self.materials[y as usize * width..][..width];
             if row[x] != old {
@@ -56,17 +60,17 @@ impl Clip {
             let left = row[..x].iter().rposition(|id| *id != old).map_or(0, |other| other + 1);
             let right = row[x..].iter().position(|id| *id != old).map_or(width, |other| x + other);
             row[left..right].fill(material);
-            changed = Area {
-                min: changed.min.min(uvec2(left as u32, y)),
-                max: changed.max.max(uvec2(right as u32, y + 1)),
-            };
+            changed.min = changed.min.min(uvec2(left as u32, y));
+            changed.max = changed.max.max(uvec2(right as u32, y + 1));
+            // One seed for each run of the old material in the rows below and above.
             for y in [y.wrapping_sub(1), y + 1].into_iter().filter(|y| *y < self.size.y) {
                 let row = &self.materials[y as usize * width..][..width];
-                seeds.extend(
-                    (left..right)
-                        .filter(|&x| row[x] == old && (x == left || row[x - 1] != old))
-                        .map(|x| (x, y)),
-                );
+                for x in left..right {
+                    let starts_run = row[x] == old && (x == left || row[x - 1] != old);
+                    if starts_run {
+                        seeds.push((x, y));
+                    }
+                }
             }
         }
         Some(changed)

@@ -46,21 +46,20 @@ impl Contents {
             size.y
         );
         for name in [CELLS, DYE, EMITTERS] {
-            ensure!(
-                state.get::<f32>(name).unwrap_or_default().iter().all(|value| value.is_finite()),
-                "the state's `{name}` is not all finite"
-            );
+            let values = state.get::<f32>(name).unwrap_or_default();
+            ensure!(values.iter().all(|value| value.is_finite()), "the state's `{name}` is not all finite");
         }
         let area = Area::whole(size);
         let count = area.cell_count();
         let cells = bytemuck::cast_slice(state.sized::<f32>(CELLS, 3 * count)?).to_vec();
         let dye = state.optional::<f32>(DYE, 3 * count)?.map(|dye| bytemuck::cast_slice(dye).to_vec());
-        let fixtures = state.optional::<u8>(FIXTURES, count)?.map(|kinds| {
-            let emitters =
-                bytemuck::cast_slice(state.sized::<f32>(EMITTERS, Fixtures::EMITTER_VALUES)?).to_vec();
-            anyhow::Ok(Arc::new(Fixtures { size, kinds: kinds.to_vec(), emitters }))
-        });
-        Ok(Self { gas: Patch { area, cells, dye }, fixtures: fixtures.transpose()? })
+        let mut fixtures = None;
+        if let Some(kinds) = state.optional::<u8>(FIXTURES, count)? {
+            let emitters = state.sized::<f32>(EMITTERS, Fixtures::EMITTER_VALUES)?;
+            let emitters = bytemuck::cast_slice(emitters).to_vec();
+            fixtures = Some(Arc::new(Fixtures { size, kinds: kinds.to_vec(), emitters }));
+        }
+        Ok(Self { gas: Patch { area, cells, dye }, fixtures })
     }
 
     pub fn into_state(self) -> State {
@@ -74,46 +73,66 @@ impl Contents {
         state
     }
 
-    /// The same picture on a grid of another size. A new cell averages the old ones under it.
+    /// Resamples to a grid of another size with a box filter: a new cell averages the old ones under it.
     pub fn resized(self, size: UVec2) -> Self {
-        let (old, area) = (self.gas.area, Area::whole(size));
-        if old == area {
+        let old_area = self.gas.area;
+        let area = Area::whole(size);
+        if old_area == area {
             return self;
         }
-        let under = |cell: UVec2| {
-            let min = cell * old.max / size;
-            Area { min, max: ((cell + 1) * old.max / size).max(min + 1) }.cells().map(|cell| old.index(cell))
-        };
-        // Any fixture under a cell claims it, obstacles first, so that a thin wall stays whole.
-        let fixtures = self.fixtures.map(|fixtures| {
-            let kind = |cell| {
-                under(cell).map(|index| fixtures.kinds[index]).filter(|kind| *kind != 0).min().unwrap_or(0)
-            };
-            Arc::new(Fixtures {
-                size,
-                kinds: area.cells().map(kind).collect(),
-                emitters: fixtures.emitters.clone(),
-            })
-        });
-        let mut gas = Patch {
-            area,
-            cells: Vec::with_capacity(area.cell_count()),
-            dye: self.gas.dye.as_ref().map(|_| Vec::new()),
-        };
+        let fixtures = self.fixtures.map(|fixtures| Arc::new(resize_fixtures(&fixtures, old_area, size)));
+        let mut cells = Vec::with_capacity(area.cell_count());
+        let mut dyes = self.gas.dye.is_some().then(Vec::new);
         for (index, place) in area.cells().enumerate() {
-            let is_free = fixtures.as_ref().is_none_or(|fixtures| fixtures.kinds[index] != OBSTACLE);
-            let (mut count, mut mass, mut momentum, mut dye) = (0.0f32, 0.0, Vec2::ZERO, Vec3::ZERO);
-            for source in under(place).filter(|_| is_free) {
-                let Cell { density, velocity } = self.gas.cells[source];
-                (count, mass, momentum) = (count + 1.0, mass + density, momentum + density * velocity);
-                dye += self.gas.dye.as_ref().map_or(Vec3::ZERO, |dye| density * dye[source]);
-            }
-            let weight = mass.max(f32::MIN_POSITIVE);
-            gas.cells.push(Cell { density: mass / count.max(1.0), velocity: momentum / weight });
-            if let Some(dyes) = &mut gas.dye {
-                dyes.push(dye / weight);
+            let is_obstacle = fixtures.as_ref().is_some_and(|fixtures| fixtures.kinds[index] == OBSTACLE);
+            let (cell, dye) = if is_obstacle {
+                (Cell::default(), Vec3::ZERO)
+            } else {
+                self.gas.average(cells_under(place, old_area, size))
+            };
+            cells.push(cell);
+            if let Some(dyes) = &mut dyes {
+                dyes.push(dye);
             }
         }
-        Self { gas, fixtures }
+        Self { gas: Patch { area, cells, dye: dyes }, fixtures }
+    }
+}
+
+/// The indices in `old_area` of the cells that `cell` of a resized grid covers. There is always at least one.
+fn cells_under(cell: UVec2, old_area: Area, new_size: UVec2) -> impl Iterator<Item = usize> {
+    let min = cell * old_area.max / new_size;
+    let max = ((cell + 1) * old_area.max / new_size).max(min + 1);
+    Area { min, max }.cells().map(move |cell| old_area.index(cell))
+}
+
+/// Any fixture under a new cell claims it, obstacles first, so that a thin wall stays whole.
+fn resize_fixtures(fixtures: &Fixtures, old_area: Area, size: UVec2) -> Fixtures {
+    let kind_at = |cell| {
+        let old_kinds = cells_under(cell, old_area, size).map(|index| fixtures.kinds[index]);
+        old_kinds.filter(|&kind| kind != 0).min().unwrap_or(0)
+    };
+    let kinds = Area::whole(size).cells().map(kind_at).collect();
+    Fixtures { size, kinds, emitters: fixtures.emitters.clone() }
+}
+
+impl Patch {
+    /// The mean of some cells, and of their dye. Velocity and dye are weighted by mass.
+    fn average(&self, indices: impl Iterator<Item = usize>) -> (Cell, Vec3) {
+        let mut count = 0.0f32;
+        let mut mass = 0.0f32;
+        let mut momentum = Vec2::ZERO;
+        let mut dye_mass = Vec3::ZERO;
+        for index in indices {
+            let Cell { density, velocity } = self.cells[index];
+            count += 1.0;
+            mass += density;
+            momentum += density * velocity;
+            if let Some(dye) = &self.dye {
+                dye_mass += density * dye[index];
+            }
+        }
+        let weight = mass.max(f32::MIN_POSITIVE);
+        (Cell { density: mass / count.max(1.0), velocity: momentum / weight }, dye_mass / weight)
     }
 }

@@ -4,6 +4,12 @@ use super::params::{COLOURS, EXPOSURE, SENSITIVITY, VIEW};
 use crate::render::Colour;
 use crate::sims::{Legend, Params};
 
+/// The density at the top of the scale, at an exposure of 1.
+const FULL_DENSITY: f64 = 10.0;
+/// The tops of the vorticity and schlieren scales, as multiples of [`full_speed`].
+const VORTICITY_SCALE: f64 = 0.1;
+const SCHLIEREN_SCALE: f64 = 0.4;
+
 /// As in `colour.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum View {
@@ -22,13 +28,13 @@ pub enum Ramp {
     Inferno,
     Viridis,
     Hues,
-    TwoWays,
+    Diverging,
     Greys,
 }
 
 impl Ramp {
     pub const ALL: [Self; 6] =
-        [Self::Classic, Self::Inferno, Self::Viridis, Self::Hues, Self::TwoWays, Self::Greys];
+        [Self::Classic, Self::Inferno, Self::Viridis, Self::Hues, Self::Diverging, Self::Greys];
     /// The density at which the classic colours reach white.
     const CLASSIC_WHITE: f64 = 21.6;
 
@@ -40,13 +46,16 @@ impl Ramp {
         let dark = Colour::hex(0x090b12);
         match self {
             Self::Classic => {
-                let d = share * Self::CLASSIC_WHITE;
-                Colour([d, 0.05 * d * d, 0.0001 * d * d * d, 1.0].map(|level| (255.0 * level).round() as u8))
+                // Red saturates first, then green, then blue, as in a glowing body.
+                let density = share * Self::CLASSIC_WHITE;
+                let green = 0.05 * density * density;
+                let blue = 0.0001 * density * density * density;
+                Colour([density, green, blue, 1.0].map(|level| (255.0 * level).round() as u8))
             }
             Self::Inferno => colorous::INFERNO.eval_continuous(share).into(),
             Self::Viridis => colorous::VIRIDIS.eval_continuous(share).into(),
             Self::Hues => colorous::SINEBOW.eval_continuous((share + 0.5) % 1.0).into(),
-            Self::TwoWays => {
+            Self::Diverging => {
                 let size = (2.0 * share - 1.0).abs();
                 let [hue, pale] =
                     if share < 0.5 { [0x1e7fe8, 0xc8f4ff] } else { [0xf0501e, 0xfff0b4] }.map(Colour::hex);
@@ -66,19 +75,23 @@ pub struct Scale {
 
 impl Scale {
     pub fn new(params: &Params) -> Self {
-        let (per_exposure, speed) = (1.0 / params.real(&EXPOSURE).max(1e-6), full_speed(params));
+        let per_exposure = 1.0 / params.real(&EXPOSURE).max(1e-6);
+        let density = FULL_DENSITY * per_exposure;
+        let speed = full_speed(params);
+        let vorticity = VORTICITY_SCALE * speed;
+        let gradient = SCHLIEREN_SCALE * speed;
         let (view, ramp, range, title) = match (params.text(&VIEW).as_str(), params.text(&COLOURS).as_str()) {
             ("speed", _) => (View::Speed, Ramp::Viridis, [0.0, speed], "speed, cells/step"),
             ("direction", _) => (View::Direction, Ramp::Hues, [-180.0, 180.0], "direction, degrees"),
             ("vorticity", _) => {
-                (View::Vorticity, Ramp::TwoWays, [-0.1 * speed, 0.1 * speed], "vorticity, per step")
+                (View::Vorticity, Ramp::Diverging, [-vorticity, vorticity], "vorticity, per step")
             }
             ("schlieren", _) => {
-                (View::Schlieren, Ramp::Greys, [0.0, 0.4 * speed], "change in density, per cell")
+                (View::Schlieren, Ramp::Greys, [0.0, gradient], "change in density, per cell")
             }
             ("dye", _) => (View::Dye, Ramp::Greys, [0.0, 1.0], "dye"),
-            (_, "inferno") => (View::Density, Ramp::Inferno, [0.0, 10.0 * per_exposure], "density"),
-            (_, "viridis") => (View::Density, Ramp::Viridis, [0.0, 10.0 * per_exposure], "density"),
+            (_, "inferno") => (View::Density, Ramp::Inferno, [0.0, density], "density"),
+            (_, "viridis") => (View::Density, Ramp::Viridis, [0.0, density], "density"),
             _ => (View::Classic, Ramp::Classic, [0.0, Ramp::CLASSIC_WHITE * per_exposure], "density"),
         };
         Self { view, ramp, range, title }
@@ -86,11 +99,10 @@ impl Scale {
 
     /// Dye is its own colour, and needs none.
     pub fn legend(&self) -> Option<Legend> {
-        (self.view != View::Dye).then(|| Legend {
-            title: self.title,
-            colours: self.ramp.colours().collect(),
-            range: self.range,
-        })
+        if self.view == View::Dye {
+            return None;
+        }
+        Some(Legend { title: self.title, colours: self.ramp.colours().collect(), range: self.range })
     }
 }
 

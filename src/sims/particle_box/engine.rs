@@ -1,6 +1,6 @@
 //! Exact free flight and reflection.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use glam::DVec2;
 use rayon::prelude::*;
 
@@ -8,7 +8,7 @@ use super::walls::Walls;
 
 /// Particles that stay in the processor's cache while they take a whole batch of steps.
 const BATCH: usize = 1024;
-/// The most bounces for one particle in one step.
+/// Upper limit on one particle's bounces in one step.
 const MAX_BOUNCES: u64 = 10_000_000;
 /// The farthest that all particles together may fly in one step, which bounds its bounces.
 const MAX_TOTAL_FLIGHT: f64 = 2e8;
@@ -87,25 +87,43 @@ pub(super) fn advance(
     let batches =
         (positions.par_chunks_mut(BATCH), velocities.par_chunks_mut(BATCH), impulses.par_chunks_mut(BATCH));
     let bounces = batches.into_par_iter().enumerate().map(|(batch, (positions, velocities, impulses))| {
-        let mut bounces = 0;
-        for _ in 0..steps {
-            for (index, (position, velocity)) in positions.iter_mut().zip(velocities.iter_mut()).enumerate() {
-                // The box is convex, so a flight that ends inside met no wall.
-                let arrival = *position + *velocity * dt;
-                if walls.strictly_contain(arrival) {
-                    *position = arrival;
-                } else {
-                    bounces += bounce(position, velocity, &mut impulses[index], walls, dt).with_context(|| {
-                        let particle = batch * BATCH + index;
-                        format!("particle {particle} needs over {MAX_BOUNCES} bounces in one step; lower `dt`, or tilt the ground less")
-                    })?;
-                }
-            }
-        }
-        Ok(bounces) });
+        advance_batch(positions, velocities, impulses, walls, dt, steps)
+            .map_err(|index| too_many_bounces(batch * BATCH + index))
+    });
     bounces.sum()
 }
 
+/// Returns the number of bounces, or the index of a particle that has too many.
+fn advance_batch(
+    positions: &mut [DVec2],
+    velocities: &mut [DVec2],
+    impulses: &mut [f64],
+    walls: Walls,
+    dt: f64,
+    steps: u64,
+) -> Result<u64, usize> {
+    let mut bounces = 0;
+    for _ in 0..steps {
+        for (index, (position, velocity)) in positions.iter_mut().zip(velocities.iter_mut()).enumerate() {
+            // The box is convex, so a flight that ends inside met no wall.
+            let arrival = *position + *velocity * dt;
+            if walls.strictly_contain(arrival) {
+                *position = arrival;
+            } else {
+                bounces += bounce(position, velocity, &mut impulses[index], walls, dt).ok_or(index)?;
+            }
+        }
+    }
+    Ok(bounces)
+}
+
+fn too_many_bounces(particle: usize) -> anyhow::Error {
+    anyhow!(
+        "particle {particle} needs over {MAX_BOUNCES} bounces in one step; lower `dt`, or tilt the ground less"
+    )
+}
+
+/// Takes a step that meets a wall. Returns the number of bounces, or none if it reaches [`MAX_BOUNCES`].
 #[cold]
 fn bounce(
     position: &mut DVec2,
@@ -114,27 +132,31 @@ fn bounce(
     walls: Walls,
     dt: f64,
 ) -> Option<u64> {
-    let mut flight = Flight { position: *position, velocity: *velocity, time_left: dt, last_met: None };
+    let mut flight = Flight { position: *position, velocity: *velocity, time_left: dt, last_wall: None };
     let mut bounces = 0;
     while let Some(change) = flight.fly_to_next_wall(walls) {
         *impulse += change;
-        bounces = Some(bounces + 1).filter(|bounces| *bounces < MAX_BOUNCES)?;
+        bounces += 1;
+        if bounces >= MAX_BOUNCES {
+            return None;
+        }
     }
-    (*position, *velocity) = (walls.confine(flight.position), flight.velocity);
+    *position = walls.confine(flight.position);
+    *velocity = flight.velocity;
     Some(bounces)
 }
 
-/// The ends and corners of a particle's path over `time`, in at most so many straight pieces.
+/// The ends and corners of a particle's path over `time`, in at most `max_pieces` straight pieces.
 pub(super) fn path(
     position: DVec2,
     velocity: DVec2,
     walls: Walls,
     time: f64,
-    most_pieces: usize,
+    max_pieces: usize,
 ) -> Vec<DVec2> {
-    let mut flight = Flight { position, velocity, time_left: time, last_met: None };
+    let mut flight = Flight { position, velocity, time_left: time, last_wall: None };
     let mut points = vec![position];
-    while points.len() <= most_pieces && flight.time_left > 0.0 {
+    while points.len() <= max_pieces && flight.time_left > 0.0 {
         flight.fly_to_next_wall(walls);
         points.push(flight.position);
     }
@@ -146,23 +168,29 @@ struct Flight {
     velocity: DVec2,
     time_left: f64,
     /// A particle cannot meet one wall twice running, whatever rounding makes of a grazing reflection.
-    last_met: Option<usize>,
+    last_wall: Option<usize>,
 }
 
 impl Flight {
     /// Flies on until the time is up, or reflects at a wall and gives the size of the change in velocity.
     fn fly_to_next_wall(&mut self, walls: Walls) -> Option<f64> {
-        let (mut time, mut met) = (self.time_left, None);
+        let mut time = self.time_left;
+        let mut first_wall = None;
         for (index, wall) in walls.all().into_iter().enumerate() {
-            let (closing, clearance) =
-                (-wall.normal.dot(self.velocity), wall.clearance(self.position).max(0.0));
-            if closing > 0.0 && clearance < closing * time && self.last_met != Some(index) {
-                (time, met) = ((clearance / closing).min(time), Some(index));
+            let closing_speed = -wall.normal.dot(self.velocity);
+            let clearance = wall.clearance(self.position).max(0.0);
+            if closing_speed > 0.0 && clearance < closing_speed * time && self.last_wall != Some(index) {
+                time = (clearance / closing_speed).min(time);
+                first_wall = Some(index);
             }
         }
         self.position += self.velocity * time;
-        (self.time_left, self.last_met) = (self.time_left - time, met);
-        let reflected = walls.all()[met?].reflect(self.velocity);
-        Some(std::mem::replace(&mut self.velocity, reflected).distance(reflected))
+        self.time_left -= time;
+        self.last_wall = first_wall;
+
+        let wall = walls.all()[first_wall?];
+        let incoming = self.velocity;
+        self.velocity = wall.reflect(incoming);
+        Some(incoming.distance(self.velocity))
     }
 }

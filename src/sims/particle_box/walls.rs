@@ -56,24 +56,28 @@ impl Walls {
 
     #[inline]
     pub fn strictly_contain(self, point: DVec2) -> bool {
+        // `&` leaves the stepping loop one branch, where `&&` would give it three.
         (point.x.abs() < 1.0) & (point.y < 1.0) & (self.ground.dot(point) > 0.0)
     }
 
+    /// Counts a point on a wall, or within [`TOLERANCE`] of it, as inside.
     pub fn contain(self, point: DVec2) -> bool {
         self.all().iter().all(|wall| wall.clearance(point) >= -TOLERANCE * wall.normal.length())
     }
 
-    /// Takes back what rounding has carried outside.
+    /// Projects a point that rounding has carried outside back onto the walls.
     pub fn confine(self, point: DVec2) -> DVec2 {
         let sunk = self.ground.dot(point).min(0.0);
         let lifted = point - self.ground * (sunk / self.ground.length_squared());
         dvec2(lifted.x.clamp(-1.0, 1.0), lifted.y.min(1.0))
     }
 
-    /// A place inside for a particle that a change of ground has buried.
+    /// A place inside for a particle that a change of ground has buried: its mirror image in the ground,
+    /// scaled towards the origin if that is beyond another wall.
     pub fn dig_out(self, point: DVec2) -> DVec2 {
         let mirrored = self.ground().reflect(point);
-        self.confine(mirrored / mirrored.x.abs().max(mirrored.y).max(1.0))
+        let overshoot = mirrored.x.abs().max(mirrored.y).max(1.0);
+        self.confine(mirrored / overshoot)
     }
 
     /// Counter-clockwise: three for a wedge, otherwise four.

@@ -4,12 +4,15 @@ use anyhow::{Result, bail};
 use glam::UVec2;
 use rayon::prelude::*;
 
-use super::grid::{self, Direction, Footprint, Grid, Sized, Unit};
+use super::grid::{self, AnySize, Direction, Footprint, OccupancyGrid, UnitSize};
 use crate::random::{hash, step_key};
 
 /// Particles to a task: enough that handing them to another thread pays.
 const BATCH: usize = 1 << 14;
+/// The steps between sorts of the movers into grid order.
 const SORT_EVERY: u64 = 16;
+/// The random bits that decide a reaction: as many as an `f64` holds.
+const CHANCE_BITS: u32 = f64::MANTISSA_DIGITS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -49,13 +52,13 @@ struct Mover {
 }
 
 pub struct Container {
-    grid: Grid,
+    grid: OccupancyGrid,
     movers: Vec<Mover>,
     /// Each with its id.
     sediment: Vec<(u32, Particle)>,
     sediment_height: u32,
-    /// How many particles were ever added.
-    ids: u32,
+    /// Ids count up, and are never reused.
+    next_id: u32,
 }
 
 impl Container {
@@ -65,38 +68,40 @@ impl Container {
         particle_size: UVec2,
         particles: impl IntoIterator<Item = Particle>,
     ) -> Result<Self> {
-        let grid = Grid::new(size, particle_size)?;
+        let grid = OccupancyGrid::new(size, particle_size)?;
         let mut container =
-            Self { grid, movers: Vec::new(), sediment: Vec::new(), sediment_height: 0, ids: 0 };
+            Self { grid, movers: Vec::new(), sediment: Vec::new(), sediment_height: 0, next_id: 0 };
         for (particle, number) in particles.into_iter().zip(1..) {
-            if !container.add(particle) {
-                let UVec2 { x, y } = particle.position;
-                match container.grid.holds(particle.position) {
-                    true => bail!("particle {number}, at ({x}, {y}), overlaps an earlier one"),
-                    false => bail!(
-                        "particle {number}, at ({x}, {y}), is outside the {}×{} container; set `width` and `height` to fit",
-                        size.x,
-                        size.y
-                    ),
-                }
+            if container.add(particle) {
+                continue;
             }
+            let UVec2 { x, y } = particle.position;
+            if container.grid.holds(particle.position) {
+                bail!("particle {number}, at ({x}, {y}), overlaps an earlier one");
+            }
+            bail!(
+                "particle {number}, at ({x}, {y}), is outside the {}×{} container; set `width` and `height` to fit",
+                size.x,
+                size.y
+            );
         }
         Ok(container)
     }
 
     /// Adds a particle if there is room for it.
     pub fn add(&mut self, particle: Particle) -> bool {
-        let has_room = self.grid.has_room(particle.position);
-        if has_room {
-            let (cell, id) = (self.grid.cell(particle.position), self.ids);
-            self.ids += 1;
-            self.grid.set(cell, particle.phase as u8);
-            match particle.phase {
-                Phase::Settled => self.deposit(id, particle),
-                phase => self.movers.push(Mover { cell, id, mark: phase as u8 }),
-            }
+        if !self.grid.has_room(particle.position) {
+            return false;
         }
-        has_room
+        let id = self.next_id;
+        self.next_id += 1;
+        let cell = self.grid.cell(particle.position);
+        self.grid.set(cell, particle.phase as u8);
+        match particle.phase {
+            Phase::Settled => self.deposit(id, particle),
+            phase => self.movers.push(Mover { cell, id, mark: phase as u8 }),
+        }
+        true
     }
 
     pub fn count(&self) -> usize {
@@ -117,14 +122,16 @@ impl Container {
 
     /// In the order in which they were added.
     pub fn particles(&self) -> Vec<Particle> {
-        let mut by_id = vec![None; self.ids as usize];
+        let mut by_id = vec![None; self.next_id as usize];
         self.for_each(|id, particle| by_id[id as usize] = Some(particle));
         by_id.into_iter().flatten().collect()
     }
 
     /// Each with its id, in no particular order, and quicker than [`Self::particles`].
     pub fn for_each(&self, mut visit: impl FnMut(u32, Particle)) {
-        self.sediment.iter().for_each(|&(id, particle)| visit(id, particle));
+        for &(id, particle) in &self.sediment {
+            visit(id, particle);
+        }
         for mover in &self.movers {
             let phase = if mover.mark == grid::FALLING { Phase::Falling } else { Phase::Dissolved };
             visit(mover.id, Particle { position: self.grid.position(mover.cell), phase, settled_at: 0 });
@@ -134,16 +141,16 @@ impl Container {
     /// Takes out the particles that `is_picked` by their corner. Sediment stays, since more may rest on it.
     pub fn remove(&mut self, is_picked: impl Fn(UVec2) -> bool) {
         let grid = &self.grid;
-        self.movers
-            .extract_if(.., |mover| is_picked(grid.position(mover.cell)))
-            .for_each(|mover| grid.set(mover.cell, grid::EMPTY));
+        for mover in self.movers.extract_if(.., |mover| is_picked(grid.position(mover.cell))) {
+            grid.set(mover.cell, grid::EMPTY);
+        }
     }
 
     /// Takes the step numbered `step`. `chance` is the percent chance that a pair reacts.
     pub fn step(&mut self, seed: u64, step: u64, chance: f64) {
         match self.grid.particle_size {
-            UVec2::ONE => self.step_with(Unit, seed, step, chance),
-            size => self.step_with(Sized(size), seed, step, chance),
+            UVec2::ONE => self.step_with(UnitSize, seed, step, chance),
+            size => self.step_with(AnySize(size), seed, step, chance),
         }
     }
 
@@ -160,18 +167,20 @@ impl Container {
         self.collide(footprint, hash(key, 1), chance);
     }
 
-    fn sweep(&mut self, visit: impl Fn(&Grid, &mut Mover) + Sync) {
+    fn sweep(&mut self, visit: impl Fn(&OccupancyGrid, &mut Mover) + Sync) {
         let grid = &self.grid;
-        self.movers
-            .par_chunks_mut(BATCH)
-            .for_each(|batch| batch.iter_mut().for_each(|mover| visit(grid, mover)));
+        self.movers.par_chunks_mut(BATCH).for_each(|batch| {
+            for mover in batch {
+                visit(grid, mover);
+            }
+        });
     }
 
     /// Each particle that is not blocked shows on the grid which way it means to go.
     fn pick(&mut self, footprint: impl Footprint, key: u64) {
         self.sweep(|grid, mover| {
-            let drawn = Direction::from_bits((hash(key, mover.cell.into()) >> 62) as u8);
-            let direction = if mover.mark == grid::FALLING { Direction::DOWN } else { drawn };
+            let random_direction = Direction::from_bits((hash(key, mover.cell.into()) >> 62) as u8);
+            let direction = if mover.mark == grid::FALLING { Direction::DOWN } else { random_direction };
             let blocked =
                 grid.touching(footprint, mover.cell, direction).any(|(_, mark)| mark != grid::EMPTY);
             mover.mark |= if blocked { 0 } else { direction.intent() };
@@ -183,6 +192,7 @@ impl Container {
     fn resolve(&mut self, footprint: impl Footprint) {
         self.sweep(|grid, mover| {
             let target = grid.destination(mover.cell, mover.mark);
+            // `&`, not `&&`: the branch would often be mispredicted.
             let yields = (mover.mark & grid::PHASE == grid::DISSOLVED)
                 & grid.is_contested(footprint, target, mover.cell);
             mover.mark &= if yields { grid::PHASE } else { u8::MAX };
@@ -195,13 +205,15 @@ impl Container {
         let advance_batch = |batch: &mut [Mover]| {
             let mut landed = Vec::new();
             for mover in batch {
-                let (cell, mark) = (grid.destination(mover.cell, mover.mark), mover.mark & grid::PHASE);
+                let cell = grid.destination(mover.cell, mover.mark);
+                let mark = mover.mark & grid::PHASE;
                 grid.set(mover.cell, grid::EMPTY);
                 grid.set(cell, mark);
-                (mover.cell, mover.mark) = (cell, mark);
-                if grid.touching(footprint, cell, Direction::DOWN).any(|(_, below)| below == grid::SETTLED)
-                    && mark == grid::FALLING
-                {
+                mover.cell = cell;
+                mover.mark = mark;
+                let is_on_sediment =
+                    grid.touching(footprint, cell, Direction::DOWN).any(|(_, below)| below == grid::SETTLED);
+                if is_on_sediment && mark == grid::FALLING {
                     landed.push(cell);
                 }
             }
@@ -212,11 +224,14 @@ impl Container {
 
     /// Settles those that have landed, and the stacks on them.
     fn settle(&mut self, footprint: impl Footprint, mut landed: Vec<u32>, step: u32) {
-        let (grid, mut highest, mut count) = (&self.grid, 0, 0);
+        let grid = &self.grid;
+        let mut highest = 0;
+        let mut count = 0;
         while let Some(cell) = landed.pop() {
             if grid.get(cell) == grid::FALLING {
                 grid.set(cell, grid::SETTLED);
-                (highest, count) = (highest.max(cell), count + 1);
+                highest = highest.max(cell);
+                count += 1;
                 landed.extend(grid.touching(footprint, cell, Direction::UP).map(|(above, _)| above));
             }
         }
@@ -234,10 +249,14 @@ impl Container {
         }
     }
 
+    /// A dissolved particle starts to fall if a falling one is on top of it, or if it reacts with one beside it.
     fn collide(&mut self, footprint: impl Footprint, key: u64, chance: f64) {
-        let threshold = (chance / 100.0 * (1u64 << 53) as f64) as u64;
-        let reacts =
-            |left: u32, right: u32| hash(key, u64::from(left) << 32 | u64::from(right)) >> 11 < threshold;
+        let threshold = (chance / 100.0 * (1u64 << CHANCE_BITS) as f64) as u64;
+        // Hashed by the pair, so that both particles get the same answer.
+        let reacts = |left: u32, right: u32| {
+            let pair = u64::from(left) << 32 | u64::from(right);
+            hash(key, pair) >> (u64::BITS - CHANCE_BITS) < threshold
+        };
         let grid = &self.grid;
         let starts_to_fall = |cell: u32| {
             let partners =
@@ -247,9 +266,11 @@ impl Container {
                 || partners(Direction::RIGHT).any(|(right, _)| reacts(cell, right))
         };
         let collide_batch = |batch: &mut [Mover]| {
-            let reacting =
-                batch.iter_mut().filter(|mover| mover.mark == grid::DISSOLVED && starts_to_fall(mover.cell));
-            reacting.for_each(|mover| mover.mark = grid::FALLING);
+            for mover in batch {
+                if mover.mark == grid::DISSOLVED && starts_to_fall(mover.cell) {
+                    mover.mark = grid::FALLING;
+                }
+            }
         };
         // The grid learns of this in the next pick, so here it still shows who was already falling.
         self.movers.par_chunks_mut(BATCH).for_each(collide_batch);

@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 use glam::{UVec2, uvec2};
 use rand::RngExt;
 
-use super::grid::{DISSOLVED, EMPTY, Grid};
+use super::grid::{DISSOLVED, EMPTY, OccupancyGrid};
 use crate::error::Usage;
 use crate::geometry::Area;
-use crate::random;
+use crate::random::{self, Stream};
 
 /// Tries that each large particle gets to leave the lattice for a free place anywhere.
 const SCATTER_ROUNDS: usize = 12;
@@ -28,25 +28,51 @@ pub fn scattered(size: UVec2, particle_size: UVec2, count: usize, seed: u64) -> 
         )));
     }
     let mut stream = random::stream(seed);
-    let mut corners = Vec::with_capacity(count);
-    for (slot, slots_left) in lattice.cells().zip((1..=lattice.cell_count() as u32).rev()) {
-        if (stream.random_range(0..slots_left) as usize) < count - corners.len() {
-            corners.push(slot * particle_size);
-        }
+    let mut corners = sample_cells(lattice, count, &mut stream);
+    for corner in &mut corners {
+        *corner *= particle_size;
     }
     if particle_size != UVec2::ONE {
-        let grid = Grid::new(size, particle_size)?;
-        let last = size - particle_size;
-        corners.iter().for_each(|&corner| grid.set(grid.cell(corner), DISSOLVED));
-        for _ in 0..SCATTER_ROUNDS {
-            for corner in &mut corners {
-                let place = uvec2(stream.random_range(0..=last.x), stream.random_range(0..=last.y));
-                grid.set(grid.cell(*corner), EMPTY);
-                *corner = if grid.has_room(place) { place } else { *corner };
-                grid.set(grid.cell(*corner), DISSOLVED);
-            }
-        }
+        move_off_lattice(&mut corners, size, particle_size, &mut stream)?;
         corners.sort_unstable_by_key(|corner| (corner.y, corner.x));
     }
     Ok(corners)
+}
+
+/// Selection sampling (Knuth's Algorithm S): `count` of the cells, in order, with every choice equally likely.
+fn sample_cells(area: Area, count: usize, stream: &mut Stream) -> Vec<UVec2> {
+    let mut chosen = Vec::with_capacity(count);
+    let countdown = (1..=area.cell_count() as u32).rev();
+    for (cell, cells_left) in area.cells().zip(countdown) {
+        let still_needed = count - chosen.len();
+        if (stream.random_range(0..cells_left) as usize) < still_needed {
+            chosen.push(cell);
+        }
+    }
+    chosen
+}
+
+/// Hard-particle Monte Carlo: each particle in turn tries a random place, and moves there if it is free.
+fn move_off_lattice(
+    corners: &mut [UVec2],
+    size: UVec2,
+    particle_size: UVec2,
+    stream: &mut Stream,
+) -> Result<()> {
+    let grid = OccupancyGrid::new(size, particle_size)?;
+    for &corner in corners.iter() {
+        grid.set(grid.cell(corner), DISSOLVED);
+    }
+    let max_corner = size - particle_size;
+    for _ in 0..SCATTER_ROUNDS {
+        for corner in corners.iter_mut() {
+            let place = uvec2(stream.random_range(0..=max_corner.x), stream.random_range(0..=max_corner.y));
+            grid.set(grid.cell(*corner), EMPTY);
+            if grid.has_room(place) {
+                *corner = place;
+            }
+            grid.set(grid.cell(*corner), DISSOLVED);
+        }
+    }
+    Ok(())
 }

@@ -7,6 +7,8 @@ use crate::sims::pushers::map::Map;
 use crate::sims::pushers::protocol::{moves_text, read_board};
 use crate::sims::pushers::words::Words;
 
+const DECIMALS: usize = 6;
+
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(Bot::NAMES))]
@@ -18,12 +20,12 @@ pub fn main(args: &Args) -> Result<()> {
     let mut words = Words::from_lines(std::io::stdin().lines().map_while(Result::ok));
     let map = Map::from_words(&mut words).context("cannot read the map from standard input")?;
     // A negative turn ends the game, and so does the end of the input.
-    while let Some(turn) =
-        words.word().map(str::parse::<i64>).transpose().context("expected a turn's number")?
-    {
+    while let Some(word) = words.word() {
+        let turn: i64 = word.parse().context("expected a turn's number")?;
         let Ok(turn) = u32::try_from(turn) else { break };
         let board = read_board(&mut words, &map).with_context(|| format!("cannot read turn {turn}"))?;
-        super::print(moves_text(bot.play(&map, turn, &board), Some(6)))?;
+        let moves = bot.play(&map, turn, &board);
+        super::print(moves_text(moves, Some(DECIMALS)))?;
     }
     Ok(())
 }

@@ -2,8 +2,12 @@
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{SyncSender, sync_channel};
 
 use anyhow::Result;
+
+/// Upper limit on results that wait to be taken.
+const MAX_QUEUED: usize = 1024;
 
 pub fn all_cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
@@ -18,17 +22,29 @@ pub fn run<T: Send>(
     work: impl Fn(u64) -> Result<T> + Sync,
     mut take: impl FnMut(u64, T) -> Result<()>,
 ) -> Result<()> {
-    let (next, work) = (&AtomicU64::new(0), &work);
+    let next = AtomicU64::new(0);
+    let worker = |sender: SyncSender<(u64, Result<T>)>| {
+        loop {
+            let number = next.fetch_add(1, Relaxed);
+            if number >= count {
+                return;
+            }
+            // After a failure the receiver is gone, which tells the workers to stop.
+            if sender.send((number, work(number))).is_err() {
+                return;
+            }
+        }
+    };
     std::thread::scope(|scope| {
-        let (sender, results) = std::sync::mpsc::sync_channel(jobs.get().min(1024));
+        let (sender, results) = sync_channel(jobs.get().min(MAX_QUEUED));
         for _ in 0..count.min(jobs.get() as u64) {
             let sender = sender.clone();
-            let numbers = std::iter::repeat_with(move || next.fetch_add(1, Relaxed))
-                .take_while(move |number| *number < count);
-            scope
-                .spawn(move || numbers.into_iter().all(|number| sender.send((number, work(number))).is_ok()));
+            scope.spawn(|| worker(sender));
         }
         drop(sender);
-        results.into_iter().try_for_each(|(number, result)| take(number, result?))
+        for (number, result) in results {
+            take(number, result?)?;
+        }
+        Ok(())
     })
 }

@@ -60,27 +60,58 @@ struct Outcome<'a> {
     blue_fault: Option<String>,
 }
 
+/// One side's part of an [`Outcome`].
+struct SideOutcome<'a> {
+    bot: &'a str,
+    area: u32,
+    missed: u32,
+    has_fault: bool,
+}
+
+impl Outcome<'_> {
+    fn of(&self, side: Owner) -> SideOutcome<'_> {
+        if side == Owner::Red {
+            SideOutcome {
+                bot: self.red_bot,
+                area: self.red,
+                missed: self.red_missed,
+                has_fault: self.red_fault.is_some(),
+            }
+        } else {
+            SideOutcome {
+                bot: self.blue_bot,
+                area: self.blue,
+                missed: self.blue_missed,
+                has_fault: self.blue_fault.is_some(),
+            }
+        }
+    }
+}
+
 pub fn main(args: &Args) -> Result<()> {
     let games = args.games.get();
     if games > 1 && args.trace.as_ref().is_some_and(|name| !name.contains(SEED_FIELD)) {
         bail!(Usage(format!("with several games, the name for --trace needs {SEED_FIELD} in it")));
     }
-    if [&args.red, &args.blue].contains(&&"human".into()) {
+    let bots = [args.red.as_str(), args.blue.as_str()];
+    if bots.contains(&"human") {
         bail!(Usage("a person plays in the window: simdeck pushers/play".into()));
     }
     let map = args.map.as_deref().map(Map::read).transpose()?;
     let first_seed = args.seed.unwrap_or_else(random::fresh_seed);
     // Under a time limit, games side by side would measure the machine's load.
-    let is_timed = !args.sync && [&args.red, &args.blue].iter().any(|bot| bot.starts_with(PROGRAM_PREFIX));
+    let is_timed = !args.sync && bots.iter().any(|bot| bot.starts_with(PROGRAM_PREFIX));
     let jobs = args.jobs.unwrap_or(if is_timed { NonZeroUsize::MIN } else { jobs::all_cores() });
 
     let progress = Progress::new(games, "games");
-    let (mut early, mut outcomes) = (BTreeMap::new(), Vec::new());
+    // Games finish in any order, and wait here to be printed in order of seed.
+    let mut waiting = BTreeMap::new();
+    let mut outcomes = Vec::new();
     let play = |game: u64| play(args, map.as_ref(), first_seed.wrapping_add(game));
     jobs::run(games, jobs, play, |game, outcome| {
         progress.add(1);
-        early.insert(game, outcome);
-        while let Some(outcome) = early.remove(&(outcomes.len() as u64)) {
+        waiting.insert(game, outcome);
+        while let Some(outcome) = waiting.remove(&(outcomes.len() as u64)) {
             progress.print(serde_json::to_string(&outcome)?)?;
             outcomes.push(outcome);
         }
@@ -95,12 +126,19 @@ pub fn main(args: &Args) -> Result<()> {
 
 fn play<'a>(args: &'a Args, map: Option<&Map>, seed: u64) -> Result<Outcome<'a>> {
     let trace = args.trace.as_ref().map(|name| name.replace(SEED_FIELD, &seed.to_string()));
-    trace.as_ref().map(|name| PendingFile::create(Path::new(name))).transpose()?;
-    let mut game =
-        Match::new(map.cloned().unwrap_or_else(|| Map::generate(seed)), [&args.red, &args.blue], !args.sync)?;
+    if let Some(name) = &trace {
+        // Fails now, and not after the game, if the file cannot be written.
+        PendingFile::create(Path::new(name))?;
+    }
+    let map = map.cloned().unwrap_or_else(|| Map::generate(seed));
+    let mut game = Match::new(map, [&args.red, &args.blue], !args.sync)?;
     game.play_out()?;
-    trace.map(|name| game.record.save_trace(Path::new(&name))).transpose()?;
-    let (map, end, [red, blue]) = (&game.record.map, game.record.latest(), &game.players);
+    if let Some(name) = &trace {
+        game.record.save_trace(Path::new(name))?;
+    }
+    let map = &game.record.map;
+    let end = game.record.latest();
+    let [red, blue] = &game.players;
     Ok(Outcome {
         seed,
         red: end.board.area(map, Owner::Red),
@@ -116,32 +154,45 @@ fn play<'a>(args: &'a Args, map: Option<&Map>, seed: u64) -> Result<Outcome<'a>>
 }
 
 fn summary(outcomes: &[Outcome]) -> String {
-    let wins = |winner: &str| outcomes.iter().filter(|outcome| outcome.winner == winner).count();
-    let line = |side: &str, bot: &str, of: fn(&Outcome) -> (u32, u32, bool)| {
-        let (mean, margin) =
-            mean_and_margin(&outcomes.iter().map(|outcome| of(outcome).0.into()).collect::<Vec<_>>());
-        let missed: u64 = outcomes.iter().map(|outcome| u64::from(of(outcome).1)).sum();
-        let faults = outcomes.iter().filter(|outcome| of(outcome).2).count();
-        format!(
-            "{side} ({bot}): {} wins, mean area {mean:.0} ± {margin:.0}, {missed} missed turns, {faults} faults\n",
-            wins(side)
-        )
-    };
-    let red = line("red", outcomes[0].red_bot, |game| (game.red, game.red_missed, game.red_fault.is_some()));
-    let blue =
-        line("blue", outcomes[0].blue_bot, |game| (game.blue, game.blue_missed, game.blue_fault.is_some()));
-    format!("{} games, {} ties; ± is a 95% confidence interval\n{red}{blue}", outcomes.len(), wins("tie"))
+    let ties = outcomes.iter().filter(|outcome| outcome.winner == "tie").count();
+    let [red, blue] = Owner::SIDES.map(|side| side_summary(outcomes, side));
+    format!("{} games, {ties} ties; ± is a 95% confidence interval\n{red}{blue}", outcomes.len())
+}
+
+fn side_summary(outcomes: &[Outcome], side: Owner) -> String {
+    let name = side.name();
+    let wins = outcomes.iter().filter(|outcome| outcome.winner == name).count();
+    let games: Vec<_> = outcomes.iter().map(|outcome| outcome.of(side)).collect();
+    let bot = games[0].bot;
+    let areas: Vec<_> = games.iter().map(|game| f64::from(game.area)).collect();
+    let (mean, margin) = mean_and_margin(&areas);
+    let missed: u64 = games.iter().map(|game| u64::from(game.missed)).sum();
+    let faults = games.iter().filter(|game| game.has_fault).count();
+    format!(
+        "{name} ({bot}): {wins} wins, mean area {mean:.0} ± {margin:.0}, {missed} missed turns, {faults} faults\n"
+    )
 }
 
 /// The mean, and half the width of its 95% confidence interval by Student's t.
 fn mean_and_margin(samples: &[f64]) -> (f64, f64) {
-    let (count, freedom) = (samples.len() as f64, samples.len() - 1);
+    let count = samples.len() as f64;
+    let degrees_of_freedom = samples.len() - 1;
     let mean = samples.iter().sum::<f64>() / count;
-    let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / freedom as f64;
-    // Past the table, the first terms of t's series in 1/freedom are within a third of a percent.
-    let series = 1.96 + 2.372 / freedom as f64 + 2.822 / (freedom as f64).powi(2);
-    let t = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447].get(freedom - 1).copied().unwrap_or(series);
-    (mean, t * (variance / count).sqrt())
+    let sum_of_squares: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
+    let variance = sum_of_squares / degrees_of_freedom as f64;
+    let standard_error = (variance / count).sqrt();
+    (mean, critical_t(degrees_of_freedom) * standard_error)
+}
+
+/// The 97.5th percentile of Student's t distribution.
+fn critical_t(degrees_of_freedom: usize) -> f64 {
+    const TABLE: [f64; 6] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447];
+    if let Some(&t) = TABLE.get(degrees_of_freedom - 1) {
+        return t;
+    }
+    // Past the table, the Cornish–Fisher expansion about the normal's 1.96 is within a third of a percent.
+    let n = degrees_of_freedom as f64;
+    1.96 + 2.372 / n + 2.822 / n.powi(2)
 }
 
 #[cfg(test)]

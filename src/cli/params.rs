@@ -39,8 +39,14 @@ pub fn main(args: &Args) -> Result<()> {
 fn as_json(param: &Param, default: &Value) -> serde_json::Value {
     let mut entry = json!({"name": param.name, "default": default, "help": param.help});
     match param.domain {
-        Domain::Real { min, max, .. } => (entry["min"], entry["max"]) = (json!(min), json!(max)),
-        Domain::Whole { min, max, .. } => (entry["min"], entry["max"]) = (json!(min), json!(max)),
+        Domain::Real { min, max, .. } => {
+            entry["min"] = json!(min);
+            entry["max"] = json!(max);
+        }
+        Domain::Whole { min, max, .. } => {
+            entry["min"] = json!(min);
+            entry["max"] = json!(max);
+        }
         Domain::Switch { .. } => entry["choices"] = json!([false, true]),
         Domain::Choice(choices) | Domain::Program(choices) => entry["choices"] = json!(choices),
         Domain::File => entry["file"] = json!(true),

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-const QUIET_FOR: Duration = Duration::from_millis(300);
+const TEMPLATE: &str = "{wide_bar} {human_pos} of {human_len} {msg}, {eta} left";
+const SHOW_AFTER: Duration = Duration::from_millis(300);
 
 pub struct Progress {
     bar: ProgressBar,
@@ -14,10 +15,12 @@ pub struct Progress {
 impl Progress {
     /// `unit` names what is counted, in the plural.
     pub fn new(total: u64, unit: &'static str) -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}, {eta} left");
-        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
-        let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { bar: bar.with_message(unit).with_finish(ProgressFinish::AndClear), may_show: true }
+        let style = ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden())
+            .with_style(style)
+            .with_message(unit)
+            .with_finish(ProgressFinish::AndClear);
+        Self { bar, may_show: true }
     }
 
     pub fn hidden() -> Self {
@@ -25,7 +28,7 @@ impl Progress {
     }
 
     pub fn add(&self, done: u64) {
-        if self.may_show && self.bar.is_hidden() && self.bar.elapsed() > QUIET_FOR {
+        if self.may_show && self.bar.is_hidden() && self.bar.elapsed() > SHOW_AFTER {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.inc(done);

@@ -14,6 +14,9 @@ use crate::files::outputs::{self, Outputs};
 use crate::run::Pace;
 use crate::{LazyGpu, Run};
 
+/// How long to step between looks at Ctrl+C and updates of the progress bar.
+const BATCH_TIME: Duration = Duration::from_millis(200);
+
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(help = TARGET_HELP)]
@@ -53,7 +56,9 @@ pub fn main(args: &Args) -> Result<()> {
         drive(&mut run, args.steps, args.until.as_ref(), every, &progress, |run| outputs.sample(run))?;
     outputs.finish(&mut run)?;
     drop(progress);
-    run.sim().warnings().iter().try_for_each(|warning| writeln!(std::io::stderr(), "warning: {warning}"))?;
+    for warning in run.sim().warnings() {
+        writeln!(std::io::stderr(), "warning: {warning}")?;
+    }
 
     let stats: serde_json::Map<_, _> =
         run.stats()?.into_iter().map(|stat| (stat.name, serde_json::json!(stat.value))).collect();
@@ -75,20 +80,27 @@ pub fn drive(
     progress: &Progress,
     mut sample: impl FnMut(&mut Run) -> Result<()>,
 ) -> Result<Duration> {
-    let (first, mut pace, mut spent) = (run.step(), Pace::default(), Duration::ZERO);
+    let first = run.step();
+    let mut pace = Pace::default();
+    let mut spent = Duration::ZERO;
     loop {
         crate::interrupt::check()?;
         let taken = run.step() - first;
         if every.is_some_and(|every| taken % every == 0) {
             sample(run)?;
         }
-        let is_met = until.map(|until| until.is_met(&run.stats()?)).transpose()?;
-        if is_met == Some(true) || taken == steps || run.is_over() {
+        if let Some(until) = until
+            && until.is_met(&run.stats()?)?
+        {
+            return Ok(spent);
+        }
+        if taken == steps || run.is_over() {
             return Ok(spent);
         }
         let to_next_sample = every.map_or(u64::MAX, |every| every.get() - taken % every);
+        // A condition is tested after every step.
         let wanted = if until.is_some() { 1 } else { to_next_sample.min(steps - taken) };
-        spent += pace.advance(run, wanted, Duration::from_millis(200))?;
+        spent += pace.advance(run, wanted, BATCH_TIME)?;
         progress.add(run.step() - first - taken);
     }
 }

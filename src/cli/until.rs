@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::error::Usage;
 use crate::sims::Stat;
@@ -16,13 +16,11 @@ pub struct Until {
 
 impl Until {
     pub fn is_met(&self, stats: &[Stat]) -> Result<bool> {
-        let stat = stats.iter().find(|stat| stat.name.eq_ignore_ascii_case(&self.stat));
-        let stat = stat
-            .ok_or_else(|| Usage::unknown("stat", &self.stat, stats.iter().map(|stat| stat.name.as_str())))?;
-        Ok(stat
-            .value
-            .number()
-            .is_some_and(|value| if self.is_at_least { value >= self.bound } else { value <= self.bound }))
+        let Some(stat) = stats.iter().find(|stat| stat.name.eq_ignore_ascii_case(&self.stat)) else {
+            bail!(Usage::unknown("stat", &self.stat, stats.iter().map(|stat| stat.name.as_str())));
+        };
+        let Some(value) = stat.value.number() else { return Ok(false) };
+        Ok(if self.is_at_least { value >= self.bound } else { value <= self.bound })
     }
 }
 
@@ -30,11 +28,14 @@ impl FromStr for Until {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parsed = ["<=", ">="].into_iter().find_map(|sign| {
-            let (stat, bound) = text.split_once(sign)?;
-            let bound = bound.trim().parse::<f64>().ok().filter(|bound| bound.is_finite())?;
-            Some(Self { stat: stat.trim().into(), is_at_least: sign == ">=", bound })
-        });
-        parsed.ok_or("write it as 'STAT<=NUMBER' or 'STAT>=NUMBER', in quotes")
+        for sign in ["<=", ">="] {
+            if let Some((stat, bound)) = text.split_once(sign)
+                && let Ok(bound) = bound.trim().parse::<f64>()
+                && bound.is_finite()
+            {
+                return Ok(Self { stat: stat.trim().into(), is_at_least: sign == ">=", bound });
+            }
+        }
+        Err("write it as 'STAT<=NUMBER' or 'STAT>=NUMBER', in quotes")
     }
 }

@@ -22,7 +22,8 @@ pub struct Outputs {
     numbered: Vec<String>,
     videos: Vec<Video>,
     stats: Option<StatsTable>,
-    pictures: Option<Offscreen>,
+    /// What images and video frames are rendered to, if there are any.
+    offscreen: Option<Offscreen>,
 }
 
 impl Outputs {
@@ -34,34 +35,38 @@ impl Outputs {
         stats: Option<&Path>,
         size: Option<UVec2>,
     ) -> Result<Self> {
-        let (mut outputs, size) = (Self::default(), size.unwrap_or(run.picture_size()));
+        let size = size.unwrap_or(run.picture_size());
+        let mut outputs = Self::default();
         for path in paths {
-            let is_drawn = has_extension(path, "png") || is_video(path);
-            if !is_drawn && !has_extension(path, snapshot::EXTENSION) && run.kind().format(path).is_none() {
-                let data: String =
-                    run.kind().formats.iter().map(|format| format!(", .{}", format.extension)).collect();
-                bail!(Usage(format!(
-                    "cannot write {}: {} writes .png, .gif, .mp4, .simdeck{data}",
-                    path.display(),
-                    run.kind().name
-                )));
+            let is_rendered = has_extension(path, "png") || is_video(path);
+            if !is_rendered {
+                check_data_format(run, path)?;
+            } else if outputs.offscreen.is_none() {
+                outputs.offscreen = Some(Offscreen::new(gpu.get()?, size)?);
             }
-            if is_drawn && outputs.pictures.is_none() {
-                outputs.pictures = Some(Offscreen::new(gpu.get()?, size)?);
-            }
-            match path.to_str().filter(|name| name.contains(STEP_FIELD)) {
-                Some(_) if is_video(path) => {
-                    bail!(Usage(format!("a video is one file, so its name cannot hold {STEP_FIELD}")))
-                }
-                Some(pattern) => outputs.numbered.push(pattern.to_owned()),
-                None if is_video(path) => outputs.videos.push(Video::create(path, size)?),
-                None => outputs.at_end.push(PendingFile::create(path).map(|_| path.clone())?),
-            }
+            outputs.add(path, size)?;
         }
         if let Some(path) = stats {
             outputs.stats = Some(StatsTable::new(path, &run.stat_names()?)?);
         }
         Ok(outputs)
+    }
+
+    fn add(&mut self, path: &Path, size: UVec2) -> Result<()> {
+        let pattern = path.to_str().filter(|name| name.contains(STEP_FIELD));
+        if is_video(path) {
+            if pattern.is_some() {
+                bail!(Usage(format!("a video is one file, so its name cannot hold {STEP_FIELD}")));
+            }
+            self.videos.push(Video::create(path, size)?);
+        } else if let Some(pattern) = pattern {
+            self.numbered.push(pattern.to_owned());
+        } else {
+            // Fails now, and not after the run, if the file cannot be written.
+            PendingFile::create(path)?;
+            self.at_end.push(path.into());
+        }
+        Ok(())
     }
 
     pub fn are_periodic(&self) -> bool {
@@ -70,31 +75,55 @@ impl Outputs {
 
     pub fn sample(&mut self, run: &mut Run) -> Result<()> {
         for pattern in &self.numbered {
-            write(
-                run,
-                Path::new(&pattern.replace(STEP_FIELD, &run.step().to_string())),
-                self.pictures.as_mut(),
-            )?;
+            let name = pattern.replace(STEP_FIELD, &run.step().to_string());
+            write(run, Path::new(&name), self.offscreen.as_mut())?;
         }
-        if let Some(target) = self.pictures.as_mut().filter(|_| !self.videos.is_empty()) {
-            let picture = run.photograph(target)?;
-            self.videos.iter_mut().try_for_each(|video| video.add_frame(&picture))?;
+        if let Some(target) = &mut self.offscreen
+            && !self.videos.is_empty()
+        {
+            let frame = run.photograph(target)?;
+            for video in &mut self.videos {
+                video.add_frame(&frame)?;
+            }
         }
-        let Some(table) = &mut self.stats else { return Ok(()) };
-        table.add_row(run.step(), &run.stat_values()?)
+        if let Some(table) = &mut self.stats {
+            table.add_row(run.step(), &run.stat_values()?)?;
+        }
+        Ok(())
     }
 
     pub fn finish(mut self, run: &mut Run) -> Result<()> {
-        self.at_end.iter().try_for_each(|path| write(run, path, self.pictures.as_mut()))?;
-        self.stats.map_or(Ok(()), StatsTable::finish)?;
-        self.videos.into_iter().try_for_each(Video::finish)
+        for path in &self.at_end {
+            write(run, path, self.offscreen.as_mut())?;
+        }
+        if let Some(table) = self.stats {
+            table.finish()?;
+        }
+        for video in self.videos {
+            video.finish()?;
+        }
+        Ok(())
     }
 }
 
-fn write(run: &mut Run, path: &Path, pictures: Option<&mut Offscreen>) -> Result<()> {
-    match pictures.filter(|_| has_extension(path, "png")) {
-        Some(target) => write_png(path, &run.photograph(target)?),
-        None => run.export(path),
+/// Refuses a name that is neither a snapshot's nor one of the simulation's own formats.
+fn check_data_format(run: &Run, path: &Path) -> Result<()> {
+    let kind = run.kind();
+    if has_extension(path, snapshot::EXTENSION) || kind.format(path).is_some() {
+        return Ok(());
+    }
+    let data: String = kind.formats.iter().map(|format| format!(", .{}", format.extension)).collect();
+    bail!(Usage(format!(
+        "cannot write {}: {} writes .png, .gif, .mp4, .simdeck{data}",
+        path.display(),
+        kind.name
+    )))
+}
+
+fn write(run: &mut Run, path: &Path, offscreen: Option<&mut Offscreen>) -> Result<()> {
+    match offscreen {
+        Some(target) if has_extension(path, "png") => write_png(path, &run.photograph(target)?),
+        _ => run.export(path),
     }
 }
 
@@ -126,18 +155,16 @@ impl StatsTable {
     }
 
     pub fn finish(self) -> Result<()> {
-        self.rows
-            .into_inner()
-            .map_err(csv::IntoInnerError::into_error)
-            .with_context(|| cannot_write(&self.path))?
-            .finish()
+        let flushed = self.rows.into_inner().map_err(csv::IntoInnerError::into_error);
+        let file = flushed.with_context(|| cannot_write(&self.path))?;
+        file.finish()
     }
 }
 
 /// Reads a picture's size, as in `1920x1080`.
 pub fn parse_size(text: &str) -> Result<UVec2, &'static str> {
-    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
-    let size =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(uvec2(side(width)?, side(height)?)));
-    size.ok_or("write it as WIDTHxHEIGHT, such as 1920x1080")
+    const HINT: &str = "write it as WIDTHxHEIGHT, such as 1920x1080";
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0).ok_or(HINT);
+    let (width, height) = text.split_once(['x', 'X', '×']).ok_or(HINT)?;
+    Ok(uvec2(side(width)?, side(height)?))
 }

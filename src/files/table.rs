@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail};
 use crate::base::job;
 
 const DELIMITERS: [u8; 3] = *b",;\t";
+const ROWS_PER_PROGRESS_REPORT: u64 = 1 << 14;
 /// How far down the header may be.
-const MOST_TITLE_LINES: usize = 20;
+const MAX_TITLE_LINES: usize = 20;
 
 /// One row's values for the wanted columns.
 pub struct Row<'a, const N: usize> {
@@ -26,9 +27,14 @@ impl<const N: usize> Row<'_, N> {
     /// A finite number. A decimal comma is read wherever commas do not separate the columns.
     pub fn number(&self, column: usize) -> Result<f64> {
         let text = self.values[column];
-        let with_comma = || (self.delimiter != b',').then(|| text.replace(',', ".").parse().ok())?;
-        let number = text.parse::<f64>().ok().or_else(with_comma).filter(|number| number.is_finite());
-        number.with_context(|| format!("`{}` is `{text}`, which is not a finite number", self.names[column]))
+        let mut number = text.parse::<f64>();
+        if number.is_err() && self.delimiter != b',' {
+            number = text.replace(',', ".").parse();
+        }
+        match number {
+            Ok(number) if number.is_finite() => Ok(number),
+            _ => bail!("`{}` is `{text}`, which is not a finite number", self.names[column]),
+        }
     }
 }
 
@@ -46,7 +52,7 @@ pub fn read<const N: usize>(
 
     let mut record = csv::StringRecord::new();
     while rows.read_record(&mut record)? {
-        if rows.position().record().is_multiple_of(1 << 14) {
+        if rows.position().record().is_multiple_of(ROWS_PER_PROGRESS_REPORT) {
             job::report("Reading", rows.position().byte() as usize, text.len())?;
         }
         let is_blank = |field: &str| field.trim().is_empty();
@@ -65,12 +71,16 @@ pub fn read<const N: usize>(
     Ok(())
 }
 
+/// What the header line says about the rows.
 struct Layout<const N: usize> {
     delimiter: u8,
+    /// Where each wanted column is.
     columns: [usize; N],
+    /// The number of headings.
     width: usize,
 }
 
+/// A reader that has just passed the header, if splitting at `delimiter` finds one.
 fn after_header<'a, const N: usize>(
     text: &'a str,
     delimiter: u8,
@@ -81,19 +91,29 @@ fn after_header<'a, const N: usize>(
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let layout = rows.records().take(MOST_TITLE_LINES + 1).flatten().find_map(|header| {
-        let column = |name: &&str| {
-            let mut matches =
-                (0..header.len()).filter(|&index| header[index].trim().eq_ignore_ascii_case(name));
-            matches.next().filter(|_| matches.next().is_none())
-        };
-        let columns = names.iter().map(column).collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        Some(Layout { delimiter, columns, width: header.len() })
+    let mut first_lines = rows.records().take(MAX_TITLE_LINES + 1).flatten();
+    let layout = first_lines.find_map(|line| {
+        let columns = find_columns(&line, names)?;
+        Some(Layout { delimiter, columns, width: line.len() })
     })?;
     Some((rows, layout))
 }
 
-/// The reader's own count is of where it began to look, before any blank lines and the rest of a CRLF.
+/// Where each of `names` is in `header`, if each is there exactly once.
+fn find_columns<const N: usize>(header: &csv::StringRecord, names: &[&str; N]) -> Option<[usize; N]> {
+    let mut columns = [0; N];
+    for (column, name) in columns.iter_mut().zip(names) {
+        let mut matches = (0..header.len()).filter(|&index| header[index].trim().eq_ignore_ascii_case(name));
+        *column = matches.next()?;
+        if matches.next().is_some() {
+            return None;
+        }
+    }
+    Some(columns)
+}
+
+/// The line that a record is on. `csv` gives the line where it began to look, which is before any blank lines
+/// and before the rest of a CRLF.
 fn line_of(record: &csv::StringRecord, text: &str) -> u64 {
     let Some(position) = record.position() else { return 0 };
     let skipped = text.bytes().skip(position.byte() as usize).take_while(|byte| b"\r\n".contains(byte));

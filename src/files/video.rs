@@ -4,7 +4,7 @@ use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
 use image::RgbaImage;
 
@@ -13,8 +13,13 @@ use super::{PendingFile, has_extension};
 pub const EXTENSIONS: [&str; 2] = ["gif", "mp4"];
 /// A GIF counts time in hundredths of a second, which this divides.
 pub const FRAMES_PER_SECOND: u16 = 25;
-/// The palette is fitted to every so many pixels.
+/// A GIF frame's palette is fitted to one pixel in this many.
 const PALETTE_SAMPLING: i32 = 20;
+/// Players want 4:2:0 chroma, which needs even sides.
+const MP4_OPTIONS: &str =
+    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 18 -preset veryfast -f mp4";
+/// How much of ffmpeg's log an error quotes.
+const MAX_LOG_BYTES: u64 = 2000;
 
 pub fn is_video(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| has_extension(path, extension))
@@ -33,28 +38,19 @@ enum Encoder {
 impl Video {
     pub fn create(path: &Path, size: UVec2) -> Result<Self> {
         let file = PendingFile::create(path)?;
-        let start = || {
-            if has_extension(path, "mp4") {
-                return Ffmpeg::start(file, size).map(Encoder::Mp4);
-            }
-            let mut encoder = gif::Encoder::new(file, size.x.try_into()?, size.y.try_into()?, &[])?;
-            encoder.set_repeat(gif::Repeat::Infinite)?;
-            Ok(Encoder::Gif(encoder))
+        let encoder = if has_extension(path, "mp4") {
+            Ffmpeg::start(file, size).map(Encoder::Mp4)
+        } else {
+            start_gif(file, size).map(Encoder::Gif)
         };
-        Ok(Self { path: path.into(), encoder: start().with_context(|| super::cannot_write(path))? })
+        let encoder = encoder.with_context(|| super::cannot_write(path))?;
+        Ok(Self { path: path.into(), encoder })
     }
 
-    pub fn add_frame(&mut self, picture: &RgbaImage) -> Result<()> {
+    pub fn add_frame(&mut self, image: &RgbaImage) -> Result<()> {
         let outcome = match &mut self.encoder {
-            Encoder::Mp4(ffmpeg) => ffmpeg.feed(picture),
-            Encoder::Gif(encoder) => {
-                let (width, height) = (picture.width() as u16, picture.height() as u16);
-                let frame =
-                    gif::Frame::from_rgba_speed(width, height, &mut picture.to_vec(), PALETTE_SAMPLING);
-                encoder
-                    .write_frame(&gif::Frame { delay: 100 / FRAMES_PER_SECOND, ..frame })
-                    .map_err(Into::into)
-            }
+            Encoder::Mp4(ffmpeg) => ffmpeg.write_frame(image),
+            Encoder::Gif(encoder) => write_gif_frame(encoder, image),
         };
         outcome.with_context(|| super::cannot_write(&self.path))
     }
@@ -68,6 +64,20 @@ impl Video {
     }
 }
 
+fn start_gif(file: PendingFile, size: UVec2) -> Result<gif::Encoder<PendingFile>> {
+    let mut encoder = gif::Encoder::new(file, size.x.try_into()?, size.y.try_into()?, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    Ok(encoder)
+}
+
+fn write_gif_frame(encoder: &mut gif::Encoder<PendingFile>, image: &RgbaImage) -> Result<()> {
+    let (width, height) = (image.width() as u16, image.height() as u16);
+    let mut frame = gif::Frame::from_rgba_speed(width, height, &mut image.to_vec(), PALETTE_SAMPLING);
+    frame.delay = 100 / FRAMES_PER_SECOND;
+    Ok(encoder.write_frame(&frame)?)
+}
+
+/// An ffmpeg process that takes raw frames on its standard input.
 struct Ffmpeg {
     process: Process,
     file: PendingFile,
@@ -78,33 +88,35 @@ impl Ffmpeg {
         let log = tempfile::tempfile()?;
         let mut output = std::ffi::OsString::from("file:");
         output.push(file.draft_path());
-        let mut command = Command::new("ffmpeg");
-        command.args(
-            format!(
-                "-v error -y -f rawvideo -pix_fmt rgba -s {}x{} -r {FRAMES_PER_SECOND} -i -",
-                size.x, size.y
-            )
-            .split(' '),
+        let input_options = format!(
+            "-v error -y -f rawvideo -pix_fmt rgba -s {}x{} -r {FRAMES_PER_SECOND} -i -",
+            size.x, size.y
         );
-        // Players want 4:2:0, and that wants even sides.
-        command
-            .args(
-                "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 18 -preset veryfast -f mp4"
-                    .split(' '),
-            )
-            .arg(output);
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn();
-        let child = child.context("MP4 needs ffmpeg on the PATH; install it, or write a .gif")?;
+        let child = Command::new("ffmpeg")
+            .args(input_options.split(' '))
+            .args(MP4_OPTIONS.split(' '))
+            .arg(output)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(log.try_clone()?)
+            .spawn()
+            .context("MP4 needs ffmpeg on the PATH; install it, or write a .gif")?;
         Ok(Self { process: Process { child, log }, file })
     }
 
-    fn feed(&mut self, picture: &RgbaImage) -> Result<()> {
-        let is_taken =
-            self.process.child.stdin.as_mut().is_some_and(|input| input.write_all(picture).is_ok());
-        if is_taken { Ok(()) } else { self.process.wait().and(Err(anyhow!("ffmpeg stopped taking frames"))) }
+    fn write_frame(&mut self, image: &RgbaImage) -> Result<()> {
+        if let Some(input) = &mut self.process.child.stdin
+            && input.write_all(image).is_ok()
+        {
+            return Ok(());
+        }
+        // If it failed, its log says more than the broken pipe does.
+        self.process.wait()?;
+        bail!("ffmpeg stopped taking frames")
     }
 }
 
+/// A child process, killed when this is dropped, with its standard error in `log`.
 struct Process {
     child: Child,
     log: std::fs::File,
@@ -113,16 +125,18 @@ struct Process {
 impl Process {
     fn wait(&mut self) -> Result<()> {
         let status = self.child.wait()?;
-        let mut said = Vec::new();
+        let mut log_start = Vec::new();
         self.log.rewind()?;
-        (&mut self.log).take(2000).read_to_end(&mut said)?;
-        ensure!(status.success(), "ffmpeg failed ({status}) {}", String::from_utf8_lossy(&said).trim());
+        (&mut self.log).take(MAX_LOG_BYTES).read_to_end(&mut log_start)?;
+        ensure!(status.success(), "ffmpeg failed ({status}) {}", String::from_utf8_lossy(&log_start).trim());
         Ok(())
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+        if self.child.kill().is_ok() {
+            let _ = self.child.wait();
+        }
     }
 }

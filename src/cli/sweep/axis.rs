@@ -7,7 +7,7 @@ use crate::cli::setup_args::key_and_value;
 use crate::error::Usage;
 use crate::sims::{Domain, Value};
 
-const MOST_VALUES: f64 = 1e6;
+const MAX_VALUES: f64 = 1e6;
 
 #[derive(Clone, Debug)]
 pub struct Axis {
@@ -19,9 +19,13 @@ pub struct Axis {
 impl Axis {
     /// With each value checked against the parameter, before any run is spent.
     pub fn checked(&self, setup: &Setup) -> Result<Self, Usage> {
-        let (param, mut scratch) = (setup.params.find(&self.key)?, setup.clone());
-        let check = |value| scratch.set(param.name, value).map(|()| scratch.params.get(param));
-        let values = self.values.iter().map(check).collect::<Result<_, _>>()?;
+        let param = setup.params.find(&self.key)?;
+        let mut scratch = setup.clone();
+        let mut values = Vec::new();
+        for value in &self.values {
+            scratch.set(param.name, value)?;
+            values.push(scratch.params.get(param));
+        }
         Ok(Self { key: param.name.into(), values, names_files: matches!(param.domain, Domain::File) })
     }
 }
@@ -33,8 +37,8 @@ impl FromStr for Axis {
         let (key, items) = key_and_value(text)?;
         let mut values = Vec::new();
         for item in items.split(',') {
-            match item.split(':').map(|part| part.trim().parse()).collect::<Result<Vec<f64>, _>>().as_deref()
-            {
+            let numbers: Result<Vec<f64>, _> = item.split(':').map(|part| part.trim().parse()).collect();
+            match numbers.as_deref() {
                 Ok(&[first, last, step]) => values.extend(range(first, last, step)?),
                 Ok(&[first, last]) => values.extend(range(first, last, 1.0)?),
                 _ => values.push(Value::Text(item.into())),
@@ -45,8 +49,9 @@ impl FromStr for Axis {
 }
 
 fn range(first: f64, last: f64, step: f64) -> Result<impl Iterator<Item = Value>, &'static str> {
+    // The small excess keeps LAST in the range when the division rounds down.
     let steps = (last - first) / step + 1e-9;
-    if !(0.0..MOST_VALUES).contains(&steps) {
+    if !(0.0..MAX_VALUES).contains(&steps) {
         return Err("a range's STEP must lead from FIRST to LAST, in fewer than a million values");
     }
     // Rounded, so that 0:1:0.1 holds 0.3 and not 0.30000000000000004.

@@ -1,11 +1,11 @@
 //! The rows that a sweep has finished, kept on disk as they come so that it can go on after any interruption.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::files::cannot_write;
 
@@ -25,16 +25,14 @@ impl Journal {
             .create(true)
             .open(&path)
             .with_context(|| cannot_write(&path))?;
-        let is_ours = !matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
-        ensure!(
-            is_ours,
-            "another sweep is writing {}; give each shard an output of its own",
-            table.display()
-        );
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            bail!("another sweep is writing {}; give each shard an output of its own", table.display());
+        }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         // A kill may have torn the last line.
-        bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1));
+        let whole_lines_end = bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |newline| newline + 1);
+        bytes.truncate(whole_lines_end);
         let text = String::from_utf8_lossy(&bytes);
         let rows: BTreeMap<_, _> =
             text.lines().skip(1).filter_map(|line| serde_json::from_str(line).ok()).collect();
@@ -43,9 +41,11 @@ impl Journal {
             "{} holds runs of a different sweep; finish that one, delete the file, or choose another output",
             path.display()
         );
-        file.set_len(if rows.is_empty() { 0 } else { bytes.len() as u64 })?;
         if rows.is_empty() {
+            file.set_len(0)?;
             writeln!(file, "{fingerprint}").with_context(|| cannot_write(&path))?;
+        } else {
+            file.set_len(whole_lines_end as u64)?;
         }
         Ok(Self { path, file, rows })
     }

@@ -1,7 +1,10 @@
-//! Wall time into whole steps, whatever the refresh rate, and the rates that result.
+//! A fixed-timestep accumulator, which turns wall time into whole steps at any refresh rate, and a rate meter.
 
 /// Frames later than this are not made up for.
 const MAX_CATCH_UP_SECONDS: f64 = 0.1;
+
+/// The least time that a rate is averaged over.
+const WINDOW_SECONDS: f64 = 1.0;
 
 /// Counts the steps that wall time has earned.
 #[derive(Default)]
@@ -27,22 +30,29 @@ impl Clock {
 pub struct RateMeter {
     events: u64,
     seconds: f64,
-    rate: Option<f64>,
+    /// The rate over the last complete window.
+    last_rate: Option<f64>,
 }
 
 impl RateMeter {
     pub fn add(&mut self, events: u64, elapsed_seconds: f64) {
         self.events += events;
         self.seconds += elapsed_seconds;
-        // A span that ends on an event holds a whole number of them.
-        if self.seconds >= 1.0 && events > 0 {
-            *self = Self { rate: Some(self.rate()), ..Self::default() };
+        // A window ends on an event, so that it holds a whole number of intervals.
+        if self.is_window_complete() {
+            *self = Self { last_rate: Some(self.rate()), ..Self::default() };
         }
     }
 
     pub fn rate(&self) -> f64 {
-        let so_far = self.events as f64 / self.seconds.max(1e-3);
-        self.rate.filter(|_| self.seconds < 1.0 || self.events == 0).unwrap_or(so_far)
+        match self.last_rate {
+            Some(rate) if !self.is_window_complete() => rate,
+            _ => self.events as f64 / self.seconds.max(1e-3),
+        }
+    }
+
+    fn is_window_complete(&self) -> bool {
+        self.seconds >= WINDOW_SECONDS && self.events > 0
     }
 }
 

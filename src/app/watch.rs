@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-const INTERVAL: Duration = Duration::from_millis(300);
+const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
 pub struct Watch {
     pub path: PathBuf,
@@ -14,26 +14,64 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(path: &Path, context: &egui::Context) -> Self {
-        let watch = Self { path: path.into(), has_changed: Arc::default() };
-        let (path, flag, context) = (watch.path.clone(), Arc::downgrade(&watch.has_changed), context.clone());
-        let stamp = move || path.metadata().ok().map(|file| (file.modified().ok(), file.len()));
-        let (mut known, mut seen) = (stamp(), stamp());
+        let has_changed = Arc::new(AtomicBool::new(false));
+        // Held weakly, so that the thread ends once the watch is dropped.
+        let weak_flag = Arc::downgrade(&has_changed);
+        let context = context.clone();
+        let mut poller = Poller::new(path);
         std::thread::spawn(move || {
-            while let Some(flag) = flag.upgrade() {
-                // An editor may write in several goes, so a change counts once it has held still.
-                let is_still = std::mem::replace(&mut seen, stamp()) == seen;
-                if is_still && seen.is_some() && std::mem::replace(&mut known, seen) != seen {
+            while let Some(flag) = weak_flag.upgrade() {
+                if poller.poll() {
                     flag.store(true, Relaxed);
                     context.request_repaint();
                 }
                 drop(flag);
-                std::thread::sleep(INTERVAL);
+                std::thread::sleep(POLL_INTERVAL);
             }
         });
-        watch
+        Self { path: path.into(), has_changed }
     }
 
     pub fn take_change(&self) -> bool {
         self.has_changed.swap(false, Relaxed)
+    }
+}
+
+/// What tells one version of a file from the next.
+#[derive(Clone, Copy, PartialEq)]
+struct Version {
+    modified: Option<SystemTime>,
+    bytes: u64,
+}
+
+impl Version {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self { modified: metadata.modified().ok(), bytes: metadata.len() })
+    }
+}
+
+struct Poller {
+    path: PathBuf,
+    last_seen: Option<Version>,
+    last_reported: Option<Version>,
+}
+
+impl Poller {
+    fn new(path: &Path) -> Self {
+        let version = Version::of(path);
+        Self { path: path.into(), last_seen: version, last_reported: version }
+    }
+
+    /// Debounced: an editor may write in several goes, so a change counts once two polls in a row agree.
+    fn poll(&mut self) -> bool {
+        let version = Version::of(&self.path);
+        let is_stable = version.is_some() && version == self.last_seen;
+        self.last_seen = version;
+        if !is_stable || version == self.last_reported {
+            return false;
+        }
+        self.last_reported = version;
+        true
     }
 }

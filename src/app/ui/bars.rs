@@ -1,4 +1,4 @@
-//! The bars above and below the picture: tabs and menus, the caption, the timeline and the run controls.
+//! The bars above and below the viewport: tabs and menus, the caption, the timeline and the run controls.
 
 use egui::{Align, Button, Layout, RichText, Slider, Ui, vec2};
 
@@ -11,67 +11,70 @@ use crate::files::scene::STEPS_PER_SECOND;
 use crate::run::history::Activity;
 use crate::sims::{KINDS, Value};
 
+const MAX_CAPTION_LINES: usize = 4;
+const MAX_CAPTION_LINE_CHARS: usize = 240;
+/// The width that the speed slider leaves for its number and the status text.
+const STATUS_WIDTH: f32 = 430.0;
 /// Narrower than this, the top bar packs its buttons closer.
-const ROOMY: f32 = 900.0;
+const ROOMY_WIDTH: f32 = 900.0;
 
 pub fn tabs(deck: &mut Deck, ui: &mut Ui) {
     ui.horizontal(|ui| {
-        let is_roomy = ui.available_width() > ROOMY;
+        let is_roomy = ui.available_width() > ROOMY_WIDTH;
         ui.spacing_mut().button_padding = vec2(if is_roomy { 11.0 } else { 5.0 }, 5.0);
         ui.spacing_mut().item_spacing.x = if is_roomy { 6.0 } else { 1.0 };
-        let key = |name: &str| RichText::new(name).monospace().color(ACCENT);
-        for (index, kind) in KINDS.iter().enumerate() {
-            let tab = Button::selectable(
-                index == deck.index(),
-                (key(&(index + 1).to_string()), RichText::new(kind.title).size(15.0)),
-            );
-            if ui.add(tab).on_hover_text(format!("Key {}", index + 1)).clicked() {
-                deck.requests.push(Request::Show(index));
-            }
-        }
+        simulation_tabs(deck, ui);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let history = &deck.tab.history;
-            let buttons = [
-                (
-                    Button::selectable(deck.shows_help, (key("F1"), "Help")),
-                    true,
-                    "All the keys",
-                    Request::ToggleHelp,
-                ),
-                (
-                    Button::selectable(deck.tab.shows_plots, "Plots"),
-                    true,
-                    "Plot the stats over time (G)",
-                    Request::TogglePlots,
-                ),
-                (Button::selectable(false, "Redo"), history.can_redo(), "Ctrl+Y", Request::Redo),
-                (
-                    Button::selectable(false, "Undo"),
-                    history.can_undo(),
-                    "Go back to just before the latest edit, restart or load (Ctrl+Z)",
-                    Request::Undo,
-                ),
-            ];
-            for (button, is_enabled, help, request) in buttons {
-                if ui.add_enabled(is_enabled, button).on_hover_text(help).clicked() {
-                    deck.requests.push(request);
-                }
-            }
+            top_buttons(deck, ui);
             menu::show(deck, ui);
         });
     });
+}
+
+fn key_label(name: &str) -> RichText {
+    RichText::new(name).monospace().color(ACCENT)
+}
+
+fn simulation_tabs(deck: &mut Deck, ui: &mut Ui) {
+    for (index, kind) in KINDS.iter().enumerate() {
+        let key = (index + 1).to_string();
+        let title = RichText::new(kind.title).size(15.0);
+        let tab = Button::selectable(index == deck.index(), (key_label(&key), title));
+        if ui.add(tab).on_hover_text(format!("Key {key}")).clicked() {
+            deck.requests.push(Request::Show(index));
+        }
+    }
+}
+
+/// From right to left.
+fn top_buttons(deck: &mut Deck, ui: &mut Ui) {
+    let help = ui.add(Button::selectable(deck.shows_help, (key_label("F1"), "Help")));
+    if help.on_hover_text("All the keys").clicked() {
+        deck.requests.push(Request::ToggleHelp);
+    }
+    let plots = ui.add(Button::selectable(deck.tab.shows_plots, "Plots"));
+    if plots.on_hover_text("Plot the stats over time (G)").clicked() {
+        deck.requests.push(Request::TogglePlots);
+    }
+    let redo = ui.add_enabled(deck.tab.history.can_redo(), Button::selectable(false, "Redo"));
+    if redo.on_hover_text("Ctrl+Y").clicked() {
+        deck.requests.push(Request::Redo);
+    }
+    let undo = ui.add_enabled(deck.tab.history.can_undo(), Button::selectable(false, "Undo"));
+    if undo.on_hover_text("Go back to just before the latest edit, restart or load (Ctrl+Z)").clicked() {
+        deck.requests.push(Request::Undo);
+    }
 }
 
 /// The scene's description: what it shows, and then what to try.
 pub fn caption(deck: &Deck, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.vertical_centered(|ui| {
-        for (index, line) in deck.tab.history.start().description.lines().take(4).enumerate() {
-            ui.label(RichText::new(line.chars().take(240).collect::<String>()).color(if index == 0 {
-                TEXT
-            } else {
-                MUTED
-            }));
+        let description = &deck.tab.history.start().description;
+        for (index, line) in description.lines().take(MAX_CAPTION_LINES).enumerate() {
+            let text: String = line.chars().take(MAX_CAPTION_LINE_CHARS).collect();
+            let colour = if index == 0 { TEXT } else { MUTED };
+            ui.label(RichText::new(text).color(colour));
         }
     });
 }
@@ -79,52 +82,58 @@ pub fn caption(deck: &Deck, ui: &mut Ui) {
 pub fn transport(deck: &mut Deck, ui: &mut Ui) {
     timeline(deck, ui);
     ui.horizontal(|ui| {
-        let tab = &mut deck.tab;
-        let pause = Button::new(if tab.paused { "Play" } else { "Pause" }).selected(tab.paused);
-        let buttons = [
-            (pause, "Pause or go on (P)", Request::TogglePause),
-            (Button::new("Step"), "Take a single step (.)", Request::Step),
-            (
-                Button::new("Restart"),
-                "Start again with the same seed and these parameters (R)",
-                Request::Restart,
-            ),
-        ];
-        let stop = (
-            Button::new(RichText::new("Stop recording").color(ERROR)),
-            "Finish the video",
-            Request::StopRecording,
-        );
-        for (button, help, request) in buttons.into_iter().chain(tab.recording.is_some().then_some(stop)) {
-            if ui.add(button.min_size(vec2(62.0, 24.0))).on_hover_text(help).clicked() {
-                deck.requests.push(request);
-            }
-        }
+        run_buttons(deck, ui);
         ui.add_space(8.0);
-        let label = ui.label("Speed");
-        ui.spacing_mut().slider_width = (ui.available_width() - 430.0).clamp(60.0, 160.0);
-        let speed =
-            Slider::new(&mut tab.settings.steps_per_second, 1.0..=*STEPS_PER_SECOND.end()).logarithmic(true);
-        let speed = speed.clamping(egui::SliderClamping::Edits).max_decimals(0).suffix("/s");
-        ui.add(speed)
-            .labelled_by(label.id)
-            .on_hover_text("The steps to take each second, if the machine can");
-
+        speed_slider(deck, ui);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let whole = |number: f64| readable(&Value::Whole(number.round() as i64));
-            let pace = match tab.is_running() {
-                _ if matches!(tab.history.activity(), Some(Activity::Replaying(_))) => "replaying".into(),
-                true => format!(
-                    "{} steps/s  ·  {} frames/s",
-                    whole(tab.measured_pace.rate()),
-                    whole(deck.frames_per_second.rate())
-                ),
-                false => if tab.paused { "paused" } else { "finished" }.into(),
-            };
-            let status = format!("step {}  ·  {pace}", whole(tab.run().step() as f64));
-            ui.add(egui::Label::new(RichText::new(status).color(MUTED)).truncate());
+            ui.add(egui::Label::new(RichText::new(status(deck)).color(MUTED)).truncate());
         });
     });
+}
+
+fn run_buttons(deck: &mut Deck, ui: &mut Ui) {
+    let mut add = |button: Button, help: &str, request: Request| {
+        if ui.add(button.min_size(vec2(62.0, 24.0))).on_hover_text(help).clicked() {
+            deck.requests.push(request);
+        }
+    };
+    let is_paused = deck.tab.paused;
+    let pause = Button::new(if is_paused { "Play" } else { "Pause" }).selected(is_paused);
+    add(pause, "Pause or go on (P)", Request::TogglePause);
+    add(Button::new("Step"), "Take a single step (.)", Request::Step);
+    add(Button::new("Restart"), "Start again with the same seed and these parameters (R)", Request::Restart);
+    if deck.tab.recording.is_some() {
+        let stop = Button::new(RichText::new("Stop recording").color(ERROR));
+        add(stop, "Finish the video", Request::StopRecording);
+    }
+}
+
+fn speed_slider(deck: &mut Deck, ui: &mut Ui) {
+    let label = ui.label("Speed");
+    ui.spacing_mut().slider_width = (ui.available_width() - STATUS_WIDTH).clamp(60.0, 160.0);
+    let slider = Slider::new(&mut deck.tab.settings.steps_per_second, 1.0..=*STEPS_PER_SECOND.end())
+        .logarithmic(true)
+        .clamping(egui::SliderClamping::Edits)
+        .max_decimals(0)
+        .suffix("/s");
+    ui.add(slider).labelled_by(label.id).on_hover_text("The steps to take each second, if the machine can");
+}
+
+fn status(deck: &Deck) -> String {
+    let tab = &deck.tab;
+    let whole = |number: f64| readable(&Value::Whole(number.round() as i64));
+    let pace = if matches!(tab.history.activity(), Some(Activity::Replaying(_))) {
+        "replaying".into()
+    } else if tab.is_running() {
+        let steps = whole(tab.measured_pace.rate());
+        let frames = whole(deck.frames_per_second.rate());
+        format!("{steps} steps/s  ·  {frames} frames/s")
+    } else if tab.paused {
+        "paused".into()
+    } else {
+        "finished".into()
+    };
+    format!("step {}  ·  {pace}", whole(tab.run().step() as f64))
 }
 
 fn timeline(deck: &mut Deck, ui: &mut Ui) {

@@ -17,28 +17,46 @@ const MOUSE: [(&str, &str); 4] = [
 pub fn show(deck: &mut Deck, context: &egui::Context) {
     if deck.shows_help {
         let frame = Frame::popup(&context.global_style()).inner_margin(18);
-        deck.shows_help = !Modal::new(Id::unique("help")).frame(frame).show(context, contents).should_close();
+        let modal = Modal::new(Id::unique("help")).frame(frame).show(context, contents);
+        if modal.should_close() {
+            deck.shows_help = false;
+        }
     }
 }
 
-fn contents(ui: &mut Ui) {
+/// Each key or mouse gesture, with what it does.
+fn controls() -> Vec<(String, String)> {
     let mut rows = vec![(format!("1 to {}", KINDS.len()), "Choose a simulation".to_owned())];
-    rows.extend(MOUSE.map(|(gesture, help)| (gesture.into(), help.into())));
-    rows.extend(BINDINGS.iter().map(|binding| (binding.name(), binding.help.into())));
-    for kind in KINDS {
-        rows.extend(kind.shortcuts.iter().map(|shortcut| {
-            (shortcut.key.into(), format!("{}: {}", kind.title, shortcut.help.to_lowercase()))
-        }));
+    for (gesture, help) in MOUSE {
+        rows.push((gesture.into(), help.into()));
     }
+    for binding in BINDINGS.iter() {
+        rows.push((binding.name(), binding.help.into()));
+    }
+    for kind in KINDS {
+        for shortcut in kind.shortcuts {
+            rows.push((shortcut.key.into(), format!("{}: {}", kind.title, shortcut.help.to_lowercase())));
+        }
+    }
+    rows
+}
+
+fn control_cells(ui: &mut Ui, (key, help): &(String, String)) {
+    ui.label(RichText::new(key).monospace().color(ACCENT));
+    ui.label(help);
+}
+
+fn contents(ui: &mut Ui) {
     ui.label(RichText::new("simdeck").size(22.0));
     ui.label(RichText::new("Each simulation keeps its state while another is showing.").color(MUTED));
     ui.add_space(6.0);
+    let rows = controls();
     let (left, right) = rows.split_at(rows.len() / 2 + 1);
     Grid::new("keys").spacing(vec2(16.0, 2.0)).min_row_height(18.0).show(ui, |ui| {
         for (index, row) in left.iter().enumerate() {
-            for (key, help) in [row].into_iter().chain(right.get(index)) {
-                ui.label(RichText::new(key).monospace().color(ACCENT));
-                ui.label(help);
+            control_cells(ui, row);
+            if let Some(row) = right.get(index) {
+                control_cells(ui, row);
             }
             ui.end_row();
         }

@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::theme::{ACCENT, TEXT};
-use super::widgets::{brief, heading, in_words, row_label};
+use super::widgets::{brief, heading, in_words, name_widget, row_label};
 use crate::app::deck::Deck;
 use crate::app::request::Request;
 use crate::sims::{Domain, PROGRAM_PREFIX, Param, Stage, Value};
@@ -16,30 +16,37 @@ const RESET_WIDTH: f32 = 16.0;
 
 const STAGES: [(Stage, &str); 3] = [(Stage::Live, "Live"), (Stage::View, "View"), (Stage::Start, "Start")];
 /// With more parameters than this, one stage shows at a time.
-const LONGEST_LIST: usize = 14;
+const MAX_UNPAGED_PARAMS: usize = 14;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let params = deck.tab.run().kind().params;
+    if params.len() > MAX_UNPAGED_PARAMS {
+        page_buttons(deck, ui);
+        rows(deck, ui, deck.page);
+        return;
+    }
     // A snapshot or a trace has no start left to shape.
     let is_resumed = deck.tab.history.start().resume.is_some();
-    if params.len() > LONGEST_LIST {
-        ui.add_space(6.0);
-        ui.columns(STAGES.len(), |columns| {
-            for (ui, (stage, title)) in columns.iter_mut().zip(STAGES) {
-                let page = Button::new(title).selected(stage == deck.page);
-                if ui.add_sized(vec2(ui.available_width(), 22.0), page).clicked() {
-                    deck.page = stage;
-                }
+    for (stage, title) in STAGES {
+        let has_params = params.iter().any(|param| param.stage == stage);
+        let is_hidden = is_resumed && stage == Stage::Start;
+        if has_params && !is_hidden {
+            heading(ui, title);
+            rows(deck, ui, stage);
+        }
+    }
+}
+
+fn page_buttons(deck: &mut Deck, ui: &mut Ui) {
+    ui.add_space(6.0);
+    ui.columns(STAGES.len(), |columns| {
+        for (ui, (stage, title)) in columns.iter_mut().zip(STAGES) {
+            let page = Button::new(title).selected(stage == deck.page);
+            if ui.add_sized(vec2(ui.available_width(), 22.0), page).clicked() {
+                deck.page = stage;
             }
-        });
-        return rows(deck, ui, deck.page);
-    }
-    for (stage, title) in STAGES.into_iter().filter(|(stage, _)| {
-        params.iter().any(|param| param.stage == *stage) && !(is_resumed && *stage == Stage::Start)
-    }) {
-        heading(ui, title);
-        rows(deck, ui, stage);
-    }
+        }
+    });
 }
 
 fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
@@ -52,45 +59,61 @@ fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
             if tab.history.start().is_fixed(param.name) {
                 ui.disable();
             }
-            let changed = ui.horizontal(|ui| row(ui, param, &value, &original)).inner;
-            let takes_program = matches!(param.domain, Domain::Program(_));
-            takes_program
-                .then(|| ui.horizontal(|ui| program_row(ui, param, &value)).inner)
-                .flatten()
-                .or(changed)
+            let mut changed = ui.horizontal(|ui| row(ui, param, &value, &original)).inner;
+            if matches!(param.domain, Domain::Program(_))
+                && let Some(command) = ui.horizontal(|ui| program_row(ui, param, &value)).inner
+            {
+                changed = Some(command);
+            }
+            changed
         });
-        deck.requests.extend(changed.inner.filter(|new| *new != value).map(|new| Request::Set(param, new)));
+        if let Some(new_value) = changed.inner
+            && new_value != value
+        {
+            deck.requests.push(Request::Set(param, new_value));
+        }
     }
 }
 
-fn row(ui: &mut Ui, param: &Param, value: &Value, original: &Value) -> Option<Value> {
-    let is_changed = value != original;
+fn tooltip(param: &Param) -> String {
     let unit = if param.unit.is_empty() { String::new() } else { format!(", in {}", param.unit) };
     let restarts = if param.stage == Stage::Start { " A change restarts the run." } else { "" };
-    let help = format!("{}{restarts}\n\n{}: {}{unit}", param.help, param.name, param.allowed());
-    let label =
-        row_label(ui, RichText::new(in_words(param.name)).color(if is_changed { ACCENT } else { TEXT }));
-    let label = label.on_hover_text(&help);
+    format!("{}{restarts}\n\n{}: {}{unit}", param.help, param.name, param.allowed())
+}
 
-    let width = ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x;
+/// What is left of a row, less the room for its reset button.
+fn control_width(ui: &Ui) -> f32 {
+    ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x
+}
+
+/// Returns the value that the row now shows, if the user may have changed it.
+fn row(ui: &mut Ui, param: &Param, value: &Value, original: &Value) -> Option<Value> {
+    let is_changed = value != original;
+    let help = tooltip(param);
+    let colour = if is_changed { ACCENT } else { TEXT };
+    let label = row_label(ui, RichText::new(in_words(param.name)).color(colour)).on_hover_text(&help);
+
+    let width = control_width(ui);
     let edited = match param.domain {
         Domain::Real { .. } | Domain::Whole { .. } => number(ui, param, value, &label, width, &help),
         Domain::Switch { .. } => {
             let mut on = *value == Value::Switch(true);
-            ui.checkbox(&mut on, "")
-                .labelled_by(label.id)
-                .on_hover_text(&help)
-                .changed()
-                .then_some(Value::Switch(on))
+            let checkbox = ui.checkbox(&mut on, "").labelled_by(label.id).on_hover_text(&help);
+            checkbox.changed().then_some(Value::Switch(on))
         }
         Domain::Choice(choices) | Domain::Program(choices) => {
             choice(ui, choices, value, &label, width, &help)
         }
         Domain::File => typed(ui, &label, value.to_string(), width).map(Value::Text),
     };
-    let is_reset = is_changed
-        && ui.with_layout(Layout::right_to_left(Align::Center), |ui| reset_button(ui, param, original)).inner;
-    if is_reset { Some(original.clone()) } else { edited }
+    if is_changed {
+        let reset =
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| reset_button(ui, param, original));
+        if reset.inner {
+            return Some(original.clone());
+        }
+    }
+    edited
 }
 
 fn choice(
@@ -122,24 +145,18 @@ fn program_row(ui: &mut Ui, param: &Param, value: &Value) -> Option<Value> {
     let label = row_label(ui, RichText::new(format!("or {} program", param.name)).small().weak());
     let label =
         label.on_hover_text("A command that plays by the contest's protocol, such as: python3 bot.py");
-    let command = value.to_string().strip_prefix(PROGRAM_PREFIX).unwrap_or_default().into();
-    let command =
-        typed(ui, &label, command, ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x)?;
-    Some(if command.trim().is_empty() {
-        param.default()
-    } else {
-        Value::Text(format!("{PROGRAM_PREFIX}{command}"))
-    })
+    let current = value.to_string().strip_prefix(PROGRAM_PREFIX).unwrap_or_default().into();
+    let command = typed(ui, &label, current, control_width(ui))?;
+    if command.trim().is_empty() {
+        return Some(param.default());
+    }
+    Some(Value::Text(format!("{PROGRAM_PREFIX}{command}")))
 }
 
 fn reset_button(ui: &mut Ui, param: &Param, original: &Value) -> bool {
-    let button = ui.add(
-        Button::new(RichText::new("×").size(18.0).color(ACCENT))
-            .frame(false)
-            .min_size(vec2(RESET_WIDTH, 0.0)),
-    );
-    button
-        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Reset {}", param.name)));
+    let cross = RichText::new("×").size(18.0).color(ACCENT);
+    let button = ui.add(Button::new(cross).frame(false).min_size(vec2(RESET_WIDTH, 0.0)));
+    name_widget(&button, egui::Role::Button, &format!("Reset {}", param.name));
     button.on_hover_text(format!("Reset to {original}")).clicked()
 }
 
@@ -151,11 +168,12 @@ fn number(
     width: f32,
     help: &str,
 ) -> Option<Value> {
-    let (range, [min, max]) = (param.slider_range()?, param.limits()?);
+    let range = param.slider_range()?;
     let is_whole = matches!(param.domain, Domain::Whole { .. });
-    // A costly parameter's value waits here for the end of the drag.
-    let held = ui.scope_id().with("held");
-    let before = ui.data(|data| data.get_temp(held)).flatten().or(value.number())?;
+    // A costly parameter's value waits in egui's memory for the end of the drag.
+    let held_id = ui.scope_id().with("held");
+    let held: Option<f64> = ui.data(|data| data.get_temp(held_id)).flatten();
+    let before = held.or(value.number())?;
     let mut number = before;
 
     ui.spacing_mut().slider_width = width - NUMBER_WIDTH - ui.spacing().item_spacing.x;
@@ -163,24 +181,40 @@ fn number(
     let slider =
         Slider::new(&mut number, range.min..=range.max).logarithmic(range.logarithmic).show_value(false);
     let slider = ui.add(slider.clamping(SliderClamping::Edits)).labelled_by(label.id).on_hover_text(help);
-    let speed =
-        if range.logarithmic { before.max(range.min) / 50.0 } else { (range.max - range.min) / 200.0 };
-    let field = DragValue::new(&mut number).range(min..=max).speed(speed).update_while_editing(false);
-    let field =
-        field.custom_formatter(move |number, _| brief(if is_whole { number.round() } else { number }));
-    // The field shows a rounded number, which must not replace the real one just for being clicked.
-    let field = field.custom_parser(move |text| {
-        if text == brief(before) {
-            Some(before)
-        } else {
-            text.trim().replace(',', if is_whole { "" } else { "." }).parse().ok()
-        }
-    });
+    let field = number_field(&mut number, before, param)?;
     let field = ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), field).labelled_by(label.id);
 
     let is_held = param.is_costly && (slider.is_pointer_button_down_on() || field.dragged());
-    ui.data_mut(|data| data.insert_temp(held, is_held.then_some(number)));
-    (!is_held).then_some(if is_whole { Value::Whole(number.round() as i64) } else { Value::Real(number) })
+    ui.data_mut(|data| data.insert_temp(held_id, is_held.then_some(number)));
+    if is_held {
+        return None;
+    }
+    Some(if is_whole { Value::Whole(number.round() as i64) } else { Value::Real(number) })
+}
+
+/// The field beside a slider, which can be typed in or dragged. `before` is the number as the frame began.
+fn number_field<'a>(number: &'a mut f64, before: f64, param: &Param) -> Option<DragValue<'a>> {
+    let range = param.slider_range()?;
+    let [min, max] = param.limits()?;
+    let is_whole = matches!(param.domain, Domain::Whole { .. });
+    let change_per_point =
+        if range.logarithmic { before.max(range.min) / 50.0 } else { (range.max - range.min) / 200.0 };
+    let parse = move |text: &str| {
+        // The field shows a rounded number, which must not replace the real one just for being clicked.
+        if text == brief(before) {
+            return Some(before);
+        }
+        // A comma separates thousands in a whole number, and is the decimal point in any other.
+        let in_place_of_comma = if is_whole { "" } else { "." };
+        text.trim().replace(',', in_place_of_comma).parse().ok()
+    };
+    let field = DragValue::new(number)
+        .range(min..=max)
+        .speed(change_per_point)
+        .update_while_editing(false)
+        .custom_formatter(move |number, _| brief(if is_whole { number.round() } else { number }))
+        .custom_parser(parse);
+    Some(field)
 }
 
 /// A text field that gives its text when editing ends with a change.

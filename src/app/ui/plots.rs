@@ -1,71 +1,92 @@
-//! The plots under the picture: any stats over time, and a histogram where there is one.
+//! The plots under the viewport: any stats over time, and a histogram where there is one.
 
 use egui::{Button, ComboBox, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, HLine, Line, LineStyle, Plot, VLine};
 
 use super::theme::{ACCENT, MUTED, TEXT, color32};
-use super::widgets::{brief, in_words};
+use super::widgets::{brief, in_words, name_widget};
 use crate::app::deck::Deck;
 use crate::app::documents::Purpose;
 use crate::app::request::Request;
 use crate::app::tab::Tab;
 use crate::sims::{Histogram, Stat};
 
-const GRID: egui::Color32 = egui::Color32::from_gray(80);
+const GRID_LINE_COLOUR: egui::Color32 = egui::Color32::from_gray(80);
+
+/// A stat's own colour is too dark to plot unless one of its channels is above this.
+const MIN_BRIGHTNESS: f32 = 0.2;
+const POINTS_PER_X_MARK: f32 = 70.0;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let stats = deck.tab.stats().1.to_vec();
-    let Some(histogram) = deck.tab.run().sim().histogram() else { return over_time(deck, ui, &stats) };
-    ui.columns_const(|[left, right]| {
-        over_time(deck, left, &stats);
-        bars(right, &histogram);
-    });
+    match deck.tab.run().sim().histogram() {
+        Some(histogram) => ui.columns_const(|[left, right]| {
+            over_time(deck, left, &stats);
+            histogram_plot(right, &histogram);
+        }),
+        None => over_time(deck, ui, &stats),
+    }
 }
 
-fn colour(stat: &Stat, index: usize) -> egui::Color32 {
-    let is_visible = |colour: &crate::render::Colour| colour.rgb().max_element() > 0.2;
-    color32(
-        stat.colour.filter(is_visible).unwrap_or_else(|| colorous::SET2[index % colorous::SET2.len()].into()),
-    )
+/// The stats that the user has chosen, each with its line's colour.
+fn plotted<'a>(tab: &Tab, stats: &'a [Stat]) -> Vec<(&'a Stat, egui::Color32)> {
+    let mut plotted = Vec::new();
+    for (index, stat) in stats.iter().enumerate() {
+        if tab.settings.plotted.contains(&stat.name) {
+            let colour = match stat.colour {
+                Some(colour) if colour.rgb().max_element() > MIN_BRIGHTNESS => colour,
+                _ => colorous::SET2[index % colorous::SET2.len()].into(),
+            };
+            plotted.push((stat, color32(colour)));
+        }
+    }
+    plotted
 }
 
 fn over_time(deck: &mut Deck, ui: &mut Ui, stats: &[Stat]) {
-    let tab = &mut deck.tab;
     ui.horizontal(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        chooser(ui, tab, stats);
+        stat_menu(ui, &mut deck.tab, stats);
         if ui.add(Button::new("CSV…")).on_hover_text("Export all the stats over time").clicked() {
             deck.requests.push(Request::Ask(Purpose::Plot));
         }
-        for (index, stat) in
-            stats.iter().enumerate().filter(|(_, stat)| tab.settings.plotted.contains(&stat.name))
-        {
-            ui.label(RichText::new(in_words(&stat.name)).small().color(colour(stat, index)));
-            stat.expected.inspect(|(law, _)| drop(ui.label(RichText::new(format!("dashed: {law}")).small())));
-        }
+        legend(ui, &deck.tab, stats);
     });
-    let series = tab.history.series();
-    let first = *tab.history.span().start() as f64;
-    let shown = fixed("stats", ui).include_x(first).include_x(first + 10.0).include_y(1.0).show(ui, |plot| {
-        for (index, stat) in
-            stats.iter().enumerate().filter(|(_, stat)| tab.settings.plotted.contains(&stat.name))
-        {
-            let points = series.points(&stat.name).into_iter().map(|(step, value)| [step as f64, value]);
-            plot.line(
-                Line::new(&stat.name, points.collect::<Vec<_>>()).color(colour(stat, index)).width(1.5),
-            );
-            stat.expected.inspect(|(law, value)| {
-                plot.hline(HLine::new(*law, *value).color(TEXT).style(LineStyle::dashed_loose()))
-            });
-        }
-        if tab.history.present().step < *tab.history.span().end() {
-            plot.vline(VLine::new("now", tab.history.present().step as f64).color(MUTED));
-        }
-    });
-    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Stats by step"));
+    line_plot(ui, &deck.tab, stats);
 }
 
-fn chooser(ui: &mut Ui, tab: &mut Tab, stats: &[Stat]) {
+fn legend(ui: &mut Ui, tab: &Tab, stats: &[Stat]) {
+    for (stat, colour) in plotted(tab, stats) {
+        ui.label(RichText::new(in_words(&stat.name)).small().color(colour));
+        if let Some((law, _)) = stat.expected {
+            ui.label(RichText::new(format!("dashed: {law}")).small());
+        }
+    }
+}
+
+fn line_plot(ui: &mut Ui, tab: &Tab, stats: &[Stat]) {
+    let series = tab.history.series();
+    let (first, last) = tab.history.span().into_inner();
+    let present = tab.history.present().step;
+    let axes =
+        auto_fit_plot("stats", ui).include_x(first as f64).include_x(first as f64 + 10.0).include_y(1.0);
+    let shown = axes.show(ui, |plot| {
+        for (stat, colour) in plotted(tab, stats) {
+            let points: Vec<_> =
+                series.points(&stat.name).into_iter().map(|(step, value)| [step as f64, value]).collect();
+            plot.line(Line::new(&stat.name, points).color(colour).width(1.5));
+            if let Some((law, value)) = stat.expected {
+                plot.hline(HLine::new(law, value).color(TEXT).style(LineStyle::dashed_loose()));
+            }
+        }
+        if present < last {
+            plot.vline(VLine::new("now", present as f64).color(MUTED));
+        }
+    });
+    name_widget(&shown.response, egui::Role::Image, "Stats by step");
+}
+
+fn stat_menu(ui: &mut Ui, tab: &mut Tab, stats: &[Stat]) {
     let menu = ComboBox::from_id_salt("plotted")
         .selected_text("Stats by step")
         .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
@@ -74,33 +95,38 @@ fn chooser(ui: &mut Ui, tab: &mut Tab, stats: &[Stat]) {
             let mut is_plotted = tab.settings.plotted.contains(&stat.name);
             if ui.checkbox(&mut is_plotted, in_words(&stat.name)).changed() {
                 tab.settings.plotted.retain(|name| *name != stat.name);
-                tab.settings.plotted.extend(is_plotted.then(|| stat.name.clone()));
+                if is_plotted {
+                    tab.settings.plotted.push(stat.name.clone());
+                }
             }
         }
     });
-    menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Plotted stats"));
+    name_widget(&menu.response, egui::Role::ComboBox, "Plotted stats");
 }
 
-fn bars(ui: &mut Ui, histogram: &Histogram) {
+fn histogram_plot(ui: &mut Ui, histogram: &Histogram) {
     ui.horizontal(|ui| ui.label(histogram.title));
     let bar = |(bin, &count): (usize, &u64)| {
         Bar::new((bin as f64 + 0.5) * histogram.bin_width, count as f64).width(histogram.bin_width)
     };
     let chart =
         BarChart::new(histogram.title, histogram.counts.iter().enumerate().map(bar).collect()).color(ACCENT);
-    let shown = fixed("histogram", ui).show(ui, |plot| plot.bar_chart(chart));
-    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, histogram.title));
+    let shown = auto_fit_plot("histogram", ui).show(ui, |plot| plot.bar_chart(chart));
+    name_widget(&shown.response, egui::Role::Image, histogram.title);
 }
 
-/// One that always fits its data.
-fn fixed<'a>(name: &str, ui: &Ui) -> Plot<'a> {
-    let columns = f64::from(ui.available_width() / 70.0).clamp(2.0, 10.0);
-    let plot =
-        Plot::new(name).allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
-    plot.allow_axis_zoom_drag(false)
+/// A plot that always fits its data, and cannot be panned or zoomed.
+fn auto_fit_plot<'a>(name: &str, ui: &Ui) -> Plot<'a> {
+    let columns = f64::from(ui.available_width() / POINTS_PER_X_MARK).clamp(2.0, 10.0);
+    Plot::new(name)
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
         .include_y(0.0)
         .show_background(false)
-        .grid_color(GRID)
+        .grid_color(GRID_LINE_COLOUR)
         .x_grid_spacer(move |axis| round_marks(&axis, columns))
         .y_grid_spacer(|axis| round_marks(&axis, 4.0))
         .custom_x_axes(vec![
@@ -111,19 +137,22 @@ fn fixed<'a>(name: &str, ui: &Ui) -> Plot<'a> {
         ])
 }
 
-/// At most about `most` marks, a round number apart.
-fn round_marks(axis: &GridInput, most: f64) -> Vec<GridMark> {
+/// Tick marks at "nice numbers": 1, 2 or 5 times a power of ten apart, with at most `max_intervals` between them.
+fn round_marks(axis: &GridInput, max_intervals: f64) -> Vec<GridMark> {
     let (low, high) = axis.bounds;
-    let least_step = ((high - low) / most).max(f64::MIN_POSITIVE);
-    let decade = 10f64.powf(least_step.log10().floor());
-    let step_size = [1.0, 2.0, 5.0]
-        .map(|factor| factor * decade)
-        .into_iter()
-        .find(|step| *step >= least_step)
-        .unwrap_or(10.0 * decade);
-    // Rounded, so that three steps of 0.2 are labelled 0.6.
-    let marks = (0..=most as u32).map(|index| {
-        (((low / step_size).ceil() + f64::from(index)) * step_size / decade).round() / decade.recip()
-    });
-    marks.filter(|value| *value <= high).map(|value| GridMark { value, step_size }).collect()
+    let min_step = ((high - low) / max_intervals).max(f64::MIN_POSITIVE);
+    let decade = 10f64.powf(min_step.log10().floor());
+    let nice_steps = [1.0, 2.0, 5.0].map(|factor| factor * decade);
+    let step_size = nice_steps.into_iter().find(|step| *step >= min_step).unwrap_or(10.0 * decade);
+    let first_multiple = (low / step_size).ceil();
+    let mut marks = Vec::new();
+    for index in 0..=max_intervals as u32 {
+        let unrounded = (first_multiple + f64::from(index)) * step_size;
+        // Rounded, so that three steps of 0.2 are labelled 0.6.
+        let value = (unrounded / decade).round() / decade.recip();
+        if value <= high {
+            marks.push(GridMark { value, step_size });
+        }
+    }
+    marks
 }

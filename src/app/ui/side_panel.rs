@@ -1,5 +1,6 @@
-//! The panel beside the picture: the scene, tools, parameters and stats.
+//! The panel beside the viewport: the scene, tools, parameters and stats.
 
+use anyhow::anyhow;
 use egui::{Align, ComboBox, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 
 use super::param_rows::{self, typed};
@@ -10,7 +11,13 @@ use crate::app::deck::Deck;
 use crate::app::request::Request;
 use crate::sims::{Stat, Value};
 
-const MOST_STAT_ROWS: usize = 6;
+/// With more stats than this, only the largest show, in columns.
+const MAX_STAT_ROWS: usize = 6;
+const STAT_COLUMNS: usize = 2;
+const STATS_PER_COLUMN: usize = 4;
+/// A row of stats, with the gap under it.
+const STAT_ROW_HEIGHT: f32 = 18.0;
+const NEW_SEED_BUTTON_WIDTH: f32 = 58.0;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let margin = Frame::NONE.inner_margin(Margin { left: 12, right: 14, top: 8, bottom: 10 });
@@ -51,18 +58,15 @@ fn seed(deck: &mut Deck, ui: &mut Ui) {
     ui.horizontal(|ui| {
         let label =
             row_label(ui, "Seed").on_hover_text("The same seed and parameters always give the same run.");
-        if let Some(text) = typed(
-            ui,
-            &label,
-            deck.tab.history.start().seed.unwrap_or_default().to_string(),
-            ui.available_width() - 58.0,
-        ) {
-            let seed = text
+        let current = deck.tab.history.start().seed.unwrap_or_default().to_string();
+        if let Some(text) = typed(ui, &label, current, ui.available_width() - NEW_SEED_BUTTON_WIDTH) {
+            let parsed = text
                 .trim()
                 .parse()
-                .map_err(|_| anyhow::anyhow!("the seed must be a whole number from 0, not `{text}`"));
-            let seed = deck.report(seed);
-            deck.requests.extend(seed.map(|seed| Request::Reseed(Some(seed))));
+                .map_err(|_| anyhow!("the seed must be a whole number from 0, not `{text}`"));
+            if let Some(seed) = deck.report(parsed) {
+                deck.requests.push(Request::Reseed(Some(seed)));
+            }
         }
         if ui.button("New").on_hover_text("Restart with a new seed").clicked() {
             deck.requests.push(Request::Reseed(None));
@@ -86,28 +90,40 @@ fn notes(deck: &Deck, ui: &mut Ui) {
 
 fn stats(deck: &Deck, ui: &mut Ui) {
     let (step, stats) = deck.tab.stats();
-    let mut stats = stats.to_vec();
     ui.response().on_hover_text(format!("Measured at step {}", readable(&Value::Whole(step as i64))));
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().item_spacing.y = 2.0;
-    if stats.len() <= MOST_STAT_ROWS {
-        return stats.iter().for_each(|stat| stat_row(ui, stat));
+    if stats.len() > MAX_STAT_ROWS {
+        largest_stats(ui, stats.to_vec());
+        return;
     }
-    // The most plentiful materials, in a panel whose height stays the same as they come and go.
+    for stat in stats {
+        stat_row(ui, stat);
+    }
+}
+
+/// The most plentiful materials, in a panel whose height stays the same as they come and go.
+fn largest_stats(ui: &mut Ui, mut stats: Vec<Stat>) {
     stats.sort_by_key(|stat| std::cmp::Reverse(stat.value.number().unwrap_or_default() as u64));
     stats.retain(|stat| stat.value.number() != Some(0.0));
-    ui.set_min_height(4.0 * 18.0);
+    ui.set_min_height(STATS_PER_COLUMN as f32 * STAT_ROW_HEIGHT);
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     ui.spacing_mut().item_spacing.x = 16.0;
-    ui.columns(2, |columns| {
-        stats.iter().take(8).zip(0..).for_each(|(stat, index)| stat_row(&mut columns[index / 4], stat))
+    ui.columns(STAT_COLUMNS, |columns| {
+        for (column, stats) in columns.iter_mut().zip(stats.chunks(STATS_PER_COLUMN)) {
+            for stat in stats {
+                stat_row(column, stat);
+            }
+        }
     });
 }
 
 fn stat_row(ui: &mut Ui, stat: &Stat) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
-        stat.colour.inspect(|colour| swatch(ui, *colour));
+        if let Some(colour) = stat.colour {
+            swatch(ui, colour);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(readable(&stat.value));
             let name = egui::Label::new(RichText::new(in_words(&stat.name)).color(MUTED)).truncate();

@@ -1,6 +1,6 @@
-//! The palette of tools, and the settings of the one in hand.
+//! The palette of tools, and the settings of the selected one.
 
-use egui::{Atom, Button, IdSalt, Slider, Ui, vec2};
+use egui::{Atom, Button, IdSalt, Response, RichText, Slider, Ui, Vec2, vec2};
 
 use super::widgets::{heading, in_words, paint_swatch, row_label};
 use crate::app::deck::Deck;
@@ -9,6 +9,23 @@ use crate::app::tab::Tab;
 use crate::app::tool_state::{Gesture, ToolState};
 use crate::render::Colour;
 use crate::sims::{Action, Clip, Grip, Tool, Value};
+
+/// Each with its button's name and tooltip.
+const PAINT_GESTURES: [(Gesture, &str, &str); 3] = [
+    (Gesture::Brush, "Brush", "Paint along the pointer's path."),
+    (Gesture::Line, "Line", "Drag out a straight line."),
+    (Gesture::Rectangle, "Box", "Drag out a filled rectangle."),
+];
+const SANDBOX_GESTURES: [(Gesture, &str, &str); 4] = [
+    (Gesture::Fill, "Fill", "Flood the region under the pointer."),
+    (Gesture::Pick, "Pick", "Take the material under the pointer."),
+    (Gesture::Copy, "Copy", "Drag round what to copy (Ctrl+C)."),
+    (Gesture::Paste, "Paste", "Click to place the copy (Ctrl+V)."),
+];
+const PALETTE_COLUMNS: usize = 4;
+const BUTTON_GAP: f32 = 3.0;
+/// What the colour picker shows while the brush paints a rainbow.
+const DEFAULT_COLOUR: Colour = Colour::hex(0x19d3ff);
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let tab = &mut deck.tab;
@@ -24,12 +41,16 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
         if matches!(tab.tools.gesture, Gesture::Pick | Gesture::Copy | Gesture::Paste) {
             tab.tools.gesture = Gesture::Brush;
         }
-        let show_its_work = |(name, value): (&str, &str)| {
-            Some(Request::Set(tab.run().params().find(name).ok()?, Value::Text(value.into())))
-        };
-        deck.requests.extend(tools[index].view.and_then(show_its_work));
+        // Some tools' work can only be seen in one view.
+        if let Some((name, value)) = tools[index].view
+            && let Ok(param) = tab.run().params().find(name)
+        {
+            deck.requests.push(Request::Set(param, Value::Text(value.into())));
+        }
     }
-    deck.requests.extend(gestures(ui, tab));
+    if let Some(request) = gestures(ui, tab) {
+        deck.requests.push(request);
+    }
     let largest = tab.largest_brush();
     slider_row(
         ui,
@@ -46,87 +67,81 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     if tool.takes_colour {
         colour_row(ui, &mut tab.tools);
     }
-    for shortcut in
-        tab.run().kind().shortcuts.iter().filter(|shortcut| matches!(shortcut.action, Action::Sprinkle))
-    {
+    for shortcut in tab.run().kind().shortcuts {
+        if !matches!(shortcut.action, Action::Sprinkle) {
+            continue;
+        }
         if ui.add(Button::new(shortcut.help).shortcut_text(shortcut.key)).clicked() {
             deck.requests.push(Request::Shortcut(&shortcut.action));
         }
     }
 }
 
+fn small_text(text: &str) -> RichText {
+    RichText::new(text).size(12.5)
+}
+
 fn gestures(ui: &mut Ui, tab: &mut Tab) -> Option<Request> {
-    let all = [
-        (Gesture::Brush, "Brush", "Paint along the pointer's path."),
-        (Gesture::Line, "Line", "Drag out a straight line."),
-        (Gesture::Rectangle, "Box", "Drag out a filled rectangle."),
-        (Gesture::Fill, "Fill", "Flood the region under the pointer."),
-        (Gesture::Pick, "Pick", "Take the material under the pointer."),
-        (Gesture::Copy, "Copy", "Drag round what to copy (Ctrl+C)."),
-        (Gesture::Paste, "Paste", "Click to place the copy (Ctrl+V)."),
-    ];
-    let (is_sandbox, mut request) = (tab.can_use(Gesture::Fill), None);
+    let is_sandbox = tab.can_use(Gesture::Fill);
+    let mut gestures = PAINT_GESTURES.to_vec();
+    if is_sandbox {
+        gestures.extend(SANDBOX_GESTURES);
+    }
+    let mut request = None;
     ui.horizontal_wrapped(|ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(3.0, 3.0), 4.5);
-        let small = |name| egui::RichText::new(name).size(12.5);
-        for (gesture, name, help) in &all[..if is_sandbox { all.len() } else { 3 }] {
-            let button = Button::new(small(*name)).selected(*gesture == tab.tools.gesture);
-            if ui.add_enabled(tab.can_use(*gesture), button).on_hover_text(*help).clicked() {
-                request = Some(Request::Choose(*gesture));
+        ui.spacing_mut().item_spacing = Vec2::splat(BUTTON_GAP);
+        ui.spacing_mut().button_padding.x = 4.5;
+        for (gesture, name, help) in gestures {
+            let button = Button::new(small_text(name)).selected(gesture == tab.tools.gesture);
+            if ui.add_enabled(tab.can_use(gesture), button).on_hover_text(help).clicked() {
+                request = Some(Request::Choose(gesture));
             }
         }
         if is_sandbox {
             ui.end_row();
         }
         if tab.tools.gesture == Gesture::Paste {
-            for (name, turn) in [
-                ("Turn (T)", Clip::rotated as fn(&Clip) -> Clip),
-                ("Mirror (M)", Clip::mirrored),
-                ("Upside down", Clip::upside_down),
-            ] {
-                request =
-                    ui.button(small(name)).clicked().then_some(Request::TurnClip(turn)).or(request.take());
+            if let Some(transform) = clip_buttons(ui) {
+                request = Some(transform);
             }
             return;
         }
-        ui.checkbox(&mut tab.tools.is_square, small("Square brush"));
+        ui.checkbox(&mut tab.tools.is_square, small_text("Square brush"));
         if is_sandbox {
             ui.add_space(8.0);
-            ui.checkbox(&mut tab.tools.replaces, small("Replace"))
+            ui.checkbox(&mut tab.tools.replaces, small_text("Replace"))
                 .on_hover_text("Paint only over the material that a stroke starts on.");
         }
     });
     request
 }
 
+fn clip_buttons(ui: &mut Ui) -> Option<Request> {
+    let mut request = None;
+    if ui.button(small_text("Turn (T)")).clicked() {
+        request = Some(Request::TurnClip(Clip::rotated));
+    }
+    if ui.button(small_text("Mirror (M)")).clicked() {
+        request = Some(Request::TurnClip(Clip::mirrored));
+    }
+    if ui.button(small_text("Upside down")).clicked() {
+        request = Some(Request::TurnClip(Clip::upside_down));
+    }
+    request
+}
+
 /// Returns the tool that was clicked.
-fn palette(ui: &mut Ui, tools: &[Tool], in_hand: usize) -> Option<usize> {
-    let columns = 4;
+fn palette(ui: &mut Ui, tools: &[Tool], selected: usize) -> Option<usize> {
     let mut clicked = None;
     ui.scope(|ui| {
-        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        ui.spacing_mut().item_spacing = Vec2::splat(BUTTON_GAP);
         ui.spacing_mut().button_padding = vec2(3.0, 2.0);
-        let size = vec2((ui.available_width() + 3.0) / columns as f32 - 3.0, 20.0);
-        for (row, tools) in tools.chunks(columns).enumerate() {
+        let width = (ui.available_width() + BUTTON_GAP) / PALETTE_COLUMNS as f32 - BUTTON_GAP;
+        for (row, tools) in tools.chunks(PALETTE_COLUMNS).enumerate() {
             ui.horizontal(|ui| {
-                for (index, tool) in (row * columns..).zip(tools) {
-                    let swatch = IdSalt::new(index);
-                    let name = egui::RichText::new(in_words(&tool.name)).size(if tool.name.len() > 8 {
-                        10.0
-                    } else {
-                        12.0
-                    });
-                    let button = Button::new((Atom::custom(swatch, vec2(9.0, 9.0)), name, Atom::grow()))
-                        .gap(2.0)
-                        .truncate();
-                    let button = button.selected(index == in_hand).min_size(size);
-                    let shown = ui.allocate_ui(size, |ui| button.atom_ui(ui)).inner;
-                    shown.rect(swatch).inspect(|rect| paint_swatch(ui, *rect, tool.colour));
-                    if shown
-                        .response
-                        .on_hover_text(format!("{}: {}", in_words(&tool.name), tool.help))
-                        .clicked()
-                    {
+                for (column, tool) in tools.iter().enumerate() {
+                    let index = row * PALETTE_COLUMNS + column;
+                    if tool_button(ui, tool, index, selected, vec2(width, 20.0)).clicked() {
                         clicked = Some(index);
                     }
                 }
@@ -134,6 +149,20 @@ fn palette(ui: &mut Ui, tools: &[Tool], in_hand: usize) -> Option<usize> {
         }
     });
     clicked
+}
+
+/// A swatch of the tool's colour, and its name.
+fn tool_button(ui: &mut Ui, tool: &Tool, index: usize, selected: usize, size: Vec2) -> Response {
+    let name = in_words(&tool.name);
+    let text_size = if tool.name.len() > 8 { 10.0 } else { 12.0 };
+    let swatch = IdSalt::new(index);
+    let contents = (Atom::custom(swatch, vec2(9.0, 9.0)), RichText::new(&name).size(text_size), Atom::grow());
+    let button = Button::new(contents).gap(2.0).truncate().selected(index == selected).min_size(size);
+    let shown = ui.allocate_ui(size, |ui| button.atom_ui(ui)).inner;
+    if let Some(rect) = shown.rect(swatch) {
+        paint_swatch(ui, rect, tool.colour);
+    }
+    shown.response.on_hover_text(format!("{name}: {}", tool.help))
 }
 
 fn slider_row(ui: &mut Ui, name: &str, slider: Slider) {
@@ -144,13 +173,16 @@ fn slider_row(ui: &mut Ui, name: &str, slider: Slider) {
     });
 }
 
-fn colour_row(ui: &mut Ui, hand: &mut ToolState) {
+fn colour_row(ui: &mut Ui, tools: &mut ToolState) {
     ui.horizontal(|ui| {
         let label = row_label(ui, "Colour");
-        let mut is_rainbow = hand.colour.is_none();
-        let [mut rgb @ .., _] = hand.colour.unwrap_or(Colour::hex(0x19d3ff)).0;
-        is_rainbow &= !ui.color_edit_button_srgb(&mut rgb).labelled_by(label.id).changed();
+        let mut is_rainbow = tools.colour.is_none();
+        let [mut rgb @ .., _] = tools.colour.unwrap_or(DEFAULT_COLOUR).0;
+        if ui.color_edit_button_srgb(&mut rgb).labelled_by(label.id).changed() {
+            is_rainbow = false;
+        }
         ui.checkbox(&mut is_rainbow, "Rainbow");
-        hand.colour = (!is_rainbow).then_some(Colour([rgb[0], rgb[1], rgb[2], 255]));
+        let [red, green, blue] = rgb;
+        tools.colour = if is_rainbow { None } else { Some(Colour([red, green, blue, 255])) };
     });
 }

@@ -33,10 +33,17 @@ pub fn row_label(ui: &mut Ui, text: impl Into<egui::WidgetText>) -> Response {
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), label).inner
 }
 
+/// Names a widget that has no label beside it, for screen readers and tests.
+pub fn name_widget(response: &Response, role: egui::Role, name: &str) {
+    response.widget_info(|| egui::WidgetInfo::labeled(role, true, name));
+}
+
 /// `max_speed` as `Max speed`.
 pub fn in_words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    let spaced = name.replace('_', " ");
+    let mut letters = spaced.chars();
+    let Some(first) = letters.next() else { return String::new() };
+    first.to_uppercase().chain(letters).collect()
 }
 
 /// About five significant digits, with thousands set apart.
@@ -47,7 +54,9 @@ pub fn readable(value: &Value) -> String {
             grouped(number.round() as i64)
         }
         Value::Real(number) if (1e-3..1e3).contains(&number.abs()) => {
-            format!("{number:.*}", (4.0 - number.abs().log10().floor()).min(5.0) as usize)
+            let magnitude = number.abs().log10().floor();
+            let decimals = (4.0 - magnitude).min(5.0) as usize;
+            format!("{number:.decimals$}")
         }
         Value::Real(number) => format!("{number:.3e}"),
         _ => value.to_string(),
@@ -55,16 +64,19 @@ pub fn readable(value: &Value) -> String {
 }
 
 fn grouped(number: i64) -> String {
-    format!("{}{}", if number < 0 { "-" } else { "" }, indicatif::HumanCount(number.unsigned_abs()))
+    let sign = if number < 0 { "-" } else { "" };
+    format!("{sign}{}", indicatif::HumanCount(number.unsigned_abs()))
 }
 
-/// The shortest form that is still about right, in at most eight characters.
+/// A short form for a narrow field or an axis: a decimal if one fits and is close enough, or else scientific.
 pub fn brief(number: f64) -> String {
-    let forms = [format!("{number}"), format!("{number:.4}"), format!("{number:.1}")];
-    let is_faithful =
-        |form: &String| form.parse().is_ok_and(|shown: f64| (shown - number).abs() <= 0.02 * number.abs());
-    forms
-        .into_iter()
-        .find(|form| form.len() <= 7 && is_faithful(form))
-        .unwrap_or_else(|| format!("{number:.1e}"))
+    const MAX_DECIMAL_CHARS: usize = 7;
+    const MAX_RELATIVE_ERROR: f64 = 0.02;
+    let is_close = |shown: f64| (shown - number).abs() <= MAX_RELATIVE_ERROR * number.abs();
+    for form in [format!("{number}"), format!("{number:.4}"), format!("{number:.1}")] {
+        if form.len() <= MAX_DECIMAL_CHARS && form.parse().is_ok_and(is_close) {
+            return form;
+        }
+    }
+    format!("{number:.1e}")
 }

@@ -31,39 +31,39 @@ impl Deck {
         let gpu = self.gpu.clone();
         let mut outcome = Ok(());
         // The strokes of all tabs come first: they are quick, and what follows may be cut short.
-        for tab in self.tabs_mut() {
+        for tab in self.tabs.iter_mut() {
             // A failure shows again below.
             let _ = tab.autosave.flush(&mut tab.history, &gpu);
         }
-        for tab in self.tabs_mut() {
+        for tab in self.tabs.iter_mut() {
             outcome = outcome.and(tab.close(&gpu));
         }
         outcome?;
-        if let Some(folder) = &self.kept_folder {
+        if let Some(folder) = &self.documents.kept_folder {
             folder.release();
         }
-        self.closing = Closing::Done;
+        self.documents.closing = Closing::Done;
         Ok(())
     }
 
     /// As [`Self::close`], for a user who is there to be asked what to do if it fails.
     pub fn ask_to_close(&mut self) {
         if let Err(error) = self.close() {
-            self.closing = Closing::Failed(format!("{error:#}"));
+            self.documents.closing = Closing::Failed(format!("{error:#}"));
         }
     }
 
     pub fn is_closed(&self) -> bool {
-        matches!(self.closing, Closing::Done)
+        matches!(self.documents.closing, Closing::Done)
     }
 
     /// Tries again to close, with the work kept in a folder of the user's choice.
     pub(super) fn close_into(&mut self, path: &Path) {
         let folder = Arc::new(KeptFolder::new(path.into()));
-        for tab in self.tabs_mut() {
+        for tab in self.tabs.iter_mut() {
             tab.autosave.move_to(folder.clone());
         }
-        if let Some(old) = self.kept_folder.replace(folder) {
+        if let Some(old) = self.documents.kept_folder.replace(folder) {
             old.release();
         }
         self.ask_to_close();
@@ -78,7 +78,7 @@ impl Tab {
             if let Err(error) = self.work_on_saves() {
                 failed_save = Err(error);
             }
-            self.catch_up(Tick { now: 0.0, elapsed: 0.0, is_user_active: false });
+            self.catch_up(Tick { now: 0.0, is_user_active: false });
             let is_editing = self.tools.is_busy() || self.history.activity() == Some(Activity::Editing);
             let has_device = self.run().gpu().is_none_or(|gpu| gpu.check().is_ok());
             let is_stuck = !has_device || !self.history.is_caught_up() && self.history.activity().is_none();

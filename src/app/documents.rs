@@ -1,65 +1,64 @@
-//! What the window opens and saves, and the native dialogs that ask where.
+//! What the window opens and saves.
 
-use std::future::Future;
+use std::collections::VecDeque;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
 
 use anyhow::{Result, bail};
 use glam::UVec2;
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
-use super::deck::{Deck, Load, index_of};
+use super::closing::Closing;
+use super::deck::Deck;
+use super::dialog::{Dialog, Purpose};
 use super::notice::Notice;
+use super::offers::Offers;
 use super::photographer::Photographer;
 use super::recording::Recording;
-use super::request::Request;
 use super::save::Save;
+use super::tabs::index_of;
+use super::watch::Watch;
 use crate::Setup;
 use crate::base::job::Job;
-use crate::documents::kept::KeptWork;
+use crate::documents::kept::{KeptFolder, KeptWork};
 use crate::documents::outputs::StatsTable;
-use crate::documents::{scene, snapshot};
-use crate::files::{has_extension, image_size, is_same_file, pictures, video};
-use crate::sims::{Edit, KINDS, Kind, Param, Params};
+use crate::documents::scene;
+use crate::files::{has_extension, image_size, is_same_file, pictures};
+use crate::sims::{Edit, Kind, Param, Params};
 
-/// What a file is chosen for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Open,
-    Snapshot,
-    Scene,
-    Data,
-    Plot,
-    Picture,
-    Video,
-    /// A folder for the work of a window that is closing.
-    KeptWork,
+pub(super) struct Documents {
+    pub dialog: Option<Dialog>,
+    /// Files that are being read, in the order in which they are to be opened.
+    pub reads: VecDeque<Load<Opened>>,
+    pub kept_folder: Option<Arc<KeptFolder>>,
+    pub offers: Offers,
+    pub closing: Closing,
+    /// For saved pictures and videos. With no width, the world's natural one.
+    pub picture_width: Option<u32>,
+    pub steps_per_frame: NonZeroU64,
 }
 
-impl Purpose {
-    /// The first is the default.
-    fn extensions(self, kind: &Kind) -> Vec<&'static str> {
-        let data = kind.all_formats().map(|format| format.extension);
-        match self {
-            Self::Open => {
-                let recordings =
-                    KINDS.iter().flat_map(|kind| &kind.recording).flat_map(|format| format.extensions);
-                let mut extensions = vec![snapshot::EXTENSION, scene::EXTENSION];
-                extensions.extend(recordings.copied().chain(pictures::EXTENSIONS).chain(data));
-                extensions.extend(kind.params.iter().filter_map(|param| param.extension));
-                extensions
-            }
-            Self::KeptWork => Vec::new(),
-            Self::Snapshot => vec![snapshot::EXTENSION],
-            Self::Scene => vec![scene::EXTENSION],
-            Self::Data => data.collect(),
-            Self::Plot => vec!["csv"],
-            Self::Picture => vec!["png"],
-            Self::Video => video::EXTENSIONS.into(),
+impl Documents {
+    pub fn new(kept_folder: Option<PathBuf>) -> Self {
+        let kept_folder = kept_folder.map(KeptFolder::new).map(Arc::new);
+        Self {
+            dialog: None,
+            reads: VecDeque::new(),
+            offers: kept_folder.as_deref().map(Offers::new).unwrap_or_default(),
+            kept_folder,
+            closing: Closing::NotAsked,
+            picture_width: None,
+            steps_per_frame: NonZeroU64::MIN,
         }
     }
+}
+
+/// A scene or a file on its way in.
+pub(super) struct Load<T> {
+    pub name: String,
+    pub job: Job<T>,
 }
 
 /// What a file turned out to hold.
@@ -102,79 +101,45 @@ pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-/// A dialog that is open. It answers from a thread of its own, so the simulation goes on.
-pub(super) struct Dialog {
-    pub purpose: Purpose,
-    /// The tab that asked, which need not be the one showing when the answer comes.
-    pub tab: usize,
-    pub answer: Receiver<Option<PathBuf>>,
-}
-
-fn answer_of(
-    choice: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
-    context: egui::Context,
-) -> Receiver<Option<PathBuf>> {
-    let (sender, answer) = channel();
-    std::thread::spawn(move || {
-        let _ = sender.send(pollster::block_on(choice).map(|file| file.path().into()));
-        context.request_repaint();
-    });
-    answer
-}
-
 impl Deck {
-    pub(super) fn ask(&mut self, purpose: Purpose, context: &egui::Context) {
-        let run = self.tab.run();
-        let extensions = purpose.extensions(run.kind());
-        let dialog = rfd::AsyncFileDialog::new().add_filter(extensions.join(", "), &extensions);
-        let answer = match purpose {
-            _ if self.dialog.is_some() => return,
-            Purpose::KeptWork => answer_of(rfd::AsyncFileDialog::new().pick_folder(), context.clone()),
-            Purpose::Open => answer_of(dialog.pick_file(), context.clone()),
-            _ => answer_of(
-                dialog
-                    .set_file_name(format!("{}-{}.{}", run.kind().name, run.step(), extensions[0]))
-                    .save_file(),
-                context.clone(),
-            ),
-        };
-        self.dialog = Some(Dialog { purpose, tab: self.index(), answer });
-    }
-
-    pub(super) fn collect_dialog_answer(&mut self) {
-        let Some(answer) = self.dialog.as_ref().and_then(|dialog| dialog.answer.try_recv().ok()) else {
-            return;
-        };
-        match answer.zip(self.dialog.take()) {
-            Some((path, Dialog { purpose, tab, .. })) => {
-                self.requests.extend([Request::Show(tab), Request::File(purpose, path)]);
-            }
-            None if cfg!(target_os = "linux") => {
-                let advice = "No file was chosen. If no dialog opened, install xdg-desktop-portal or zenity.";
-                self.notice = Some(Notice::plain(advice));
-            }
-            None => {}
+    /// Files that were dropped, chosen in a dialog, changed on disk, or have been read.
+    pub(super) fn collect_files(&mut self, context: &egui::Context) {
+        for file in context.input(|input| input.raw.dropped_files.clone()) {
+            self.use_file(Purpose::Open, file.path());
+        }
+        self.collect_dialog_answer();
+        self.collect_read_file();
+        let scene_file = self.tabs.current.history.start().scene_file();
+        // Our own change to the open scene is no reason to load it again.
+        let scene_file =
+            scene_file.filter(|_| self.tabs.current.saves.iter().all(|save| save.holds.is_none()));
+        let watch = &mut self.tabs.current.watch;
+        if scene_file != watch.as_ref().map(|watch| watch.path.as_path()) {
+            *watch = scene_file.map(|path| Watch::new(path, context));
+        }
+        if watch.as_ref().is_some_and(Watch::take_change) {
+            self.reload();
         }
     }
 
     /// Starts on what choosing `path` in a dialog does. A failure becomes a notice.
     pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
         if purpose == Purpose::Open {
-            let kind = self.tab.run().kind();
-            let params = self.tab.history.params().into_owned();
+            let kind = self.tabs.current.run().kind();
+            let params = self.tabs.current.history.params().into_owned();
             self.start_reading(path, move |path| read(path, kind, params));
         } else if purpose == Purpose::KeptWork {
             self.close_into(path);
         } else {
             let outcome = self.save_file(purpose, path);
-            self.report(outcome);
+            self.chrome.report(outcome);
         }
     }
 
     /// Opens kept work as it was left: its snapshot if it has one, and otherwise its strokes, up to the last.
     pub(super) fn open_kept(&mut self, work: &KeptWork) {
         let path = Some(work.snapshot()).filter(|path| path.exists()).unwrap_or(work.scene());
-        self.offers.withdraw(work);
+        self.documents.offers.withdraw(work);
         self.start_reading(&path, |path| {
             let mut setup = Setup::open(path)?;
             setup.presentation.skips_to_pause = setup.scene_file().is_some();
@@ -185,12 +150,12 @@ impl Deck {
     fn start_reading(&mut self, path: &Path, read: impl FnOnce(&Path) -> Result<Opened> + Send + 'static) {
         let name = file_name(path);
         let path = path.to_owned();
-        self.reads.push_back(Load { name, job: Job::spawn(async move { read(&path) }) });
+        self.documents.reads.push_back(Load { name, job: Job::spawn(async move { read(&path) }) });
     }
 
     /// Reads the open scene's file again, with the same command line and, unless the file gives one, the same seed.
-    pub(super) fn reload(&mut self) {
-        let start = self.tab.history.start();
+    fn reload(&mut self) {
+        let start = self.tabs.current.history.start();
         let Some(path) = start.scene_file().map(Path::to_owned) else { return };
         let kind = start.kind;
         let seed = start.seed;
@@ -205,14 +170,14 @@ impl Deck {
         });
     }
 
-    pub(super) fn collect_read_file(&mut self) {
-        if self.new_tab.is_some() {
+    fn collect_read_file(&mut self) {
+        if self.tabs.arriving.is_some() {
             return;
         }
-        if let Some(opened) = self.reads.front_mut().and_then(|read| read.job.try_take()) {
-            self.reads.pop_front();
+        if let Some(opened) = self.documents.reads.front_mut().and_then(|read| read.job.try_take()) {
+            self.documents.reads.pop_front();
             let outcome = opened.and_then(|opened| self.use_opened(opened));
-            self.report(outcome);
+            self.chrome.report(outcome);
         }
     }
 
@@ -220,7 +185,7 @@ impl Deck {
         match opened {
             Opened::Image(tab, image) => {
                 self.show(tab)?;
-                self.tab.history.edit(Edit::Picture(image), false)
+                self.tabs.current.history.edit(Edit::Picture(image), false)
             }
             Opened::Scene(setup) => self.open(*setup),
             Opened::Reloaded(setup) => {
@@ -229,7 +194,7 @@ impl Deck {
                     setup.presentation.name
                 ));
                 self.open(*setup)?;
-                self.notice = Some(notice);
+                self.chrome.notice = Some(notice);
                 Ok(())
             }
         }
@@ -237,28 +202,26 @@ impl Deck {
 
     /// Shows `setup` in its simulation's tab.
     pub(super) fn open(&mut self, setup: Setup) -> Result<()> {
-        self.notice.take_if(|notice| notice.is_error);
-        let index = index_of(setup.kind);
-        if !self.has_tab(index) {
+        self.chrome.notice.take_if(|notice| notice.is_error);
+        if !self.tabs.show(index_of(setup.kind)) {
             self.start_tab(setup);
             return Ok(());
         }
-        self.show(index)?;
-        self.tab.stop_recording();
-        self.tab.open(&setup)
+        self.tabs.current.stop_recording();
+        self.tabs.current.open(&setup)
     }
 
     pub(super) fn cancel_opening(&mut self) {
-        self.reads.clear();
-        self.new_tab = None;
+        self.documents.reads.clear();
+        self.tabs.arriving = None;
     }
 
     fn is_being_saved(&self, path: &Path) -> bool {
-        self.tabs().flat_map(|tab| &tab.saves).any(|save| is_same_file(&save.path, path))
+        self.tabs.iter().flat_map(|tab| &tab.saves).any(|save| is_same_file(&save.path, path))
     }
 
     fn save_file(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
-        let extensions = purpose.extensions(self.tab.run().kind());
+        let extensions = purpose.extensions(self.tabs.current.run().kind());
         let is_named_right = extensions.iter().any(|extension| has_extension(path, extension));
         let path = if is_named_right { path.into() } else { path.with_added_extension(extensions[0]) };
         if !is_named_right && path.exists() {
@@ -269,7 +232,7 @@ impl Deck {
             bail!("{} is still being saved; wait for that, or cancel it", path.display());
         }
         let size = self.picture_size();
-        let tab = &mut self.tab;
+        let tab = &mut self.tabs.current;
         let save = match purpose {
             Purpose::Open | Purpose::KeptWork => bail!("there is nothing to save"),
             Purpose::Snapshot | Purpose::Data => Save::of_state(&path),
@@ -296,7 +259,8 @@ impl Deck {
             }
             Purpose::Video => {
                 tab.stop_recording();
-                tab.recording = Some(Recording::start(&path, size, self.steps_per_frame, &self.gpu)?);
+                tab.recording =
+                    Some(Recording::start(&path, size, self.documents.steps_per_frame, &self.gpu)?);
                 return Ok(());
             }
         };
@@ -305,20 +269,21 @@ impl Deck {
     }
 
     pub(super) fn cancel_save(&mut self, path: &Path) {
-        for save in self.tabs_mut().flat_map(|tab| &mut tab.saves).filter(|save| save.path == path) {
+        for save in self.tabs.iter_mut().flat_map(|tab| &mut tab.saves).filter(|save| save.path == path) {
             save.cancel();
         }
     }
 
     /// The world's own proportions, at the width that the menu asks for.
     pub(super) fn picture_size(&self) -> UVec2 {
-        let natural = self.tab.run().picture_size();
-        let scale = self.picture_width.map_or(1.0, |width| f64::from(width) / f64::from(natural.x));
+        let natural = self.tabs.current.run().picture_size();
+        let scale = self.documents.picture_width.map_or(1.0, |width| f64::from(width) / f64::from(natural.x));
         (natural.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE)
     }
 
     pub(super) fn screenshot(&mut self) -> Result<()> {
-        let stem = format!("simdeck-{}-{}", self.tab.run().kind().name, self.tab.run().step());
+        let stem =
+            format!("simdeck-{}-{}", self.tabs.current.run().kind().name, self.tabs.current.run().step());
         let mut names = (1..u32::MAX).map(|copy| {
             PathBuf::from(if copy == 1 { format!("{stem}.png") } else { format!("{stem}-{copy}.png") })
         });

@@ -2,7 +2,7 @@
 
 use egui::{Event, Id, Key};
 
-use super::documents::Purpose;
+use super::dialog::Purpose;
 use super::request::Request;
 use super::tool_state::Gesture;
 use crate::sims::{Action, Clip, KINDS, Kind};

@@ -1,9 +1,12 @@
 //! The window. [`Deck`] is all of it that needs no display, so tests can drive it too.
 
+mod chrome;
 mod clock;
 mod closing;
 mod deck;
+mod dialog;
 mod documents;
+mod input;
 mod keys;
 mod notice;
 mod offers;
@@ -15,12 +18,13 @@ mod save;
 mod scene_settings;
 mod screen;
 mod tab;
+mod tabs;
 mod tool_state;
 mod ui;
 mod watch;
 mod window;
 
 pub use deck::{Deck, Opening};
-pub use documents::Purpose;
+pub use dialog::Purpose;
 pub use tab::Tab;
 pub use window::open;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::deck::Deck;
-use super::documents::Purpose;
+use super::dialog::Purpose;
 use super::tool_state::{Gesture, Touch};
 use crate::documents::kept::KeptWork;
 use crate::render::Camera;
@@ -18,7 +18,6 @@ pub(super) enum Request {
     OpenScene(&'static str),
     Ask(Purpose),
     File(Purpose, PathBuf),
-    Reload,
     OpenKept(KeptWork),
     DiscardOffers,
     StopRecording,
@@ -63,7 +62,7 @@ impl Request {
 impl Deck {
     pub(super) fn handle_request(&mut self, request: Request, context: &egui::Context) -> Result<()> {
         use Request::*;
-        let tab = &mut self.tab;
+        let tab = &mut self.tabs.current;
         // A video is of steps in order, so it ends where they stop being so.
         if request.breaks_the_run() {
             tab.stop_recording();
@@ -73,9 +72,8 @@ impl Deck {
             OpenScene(name) => self.open(Setup::target(name)?)?,
             Ask(purpose) => self.ask(purpose, context),
             File(purpose, path) => self.use_file(purpose, &path),
-            Reload => self.reload(),
             OpenKept(work) => self.open_kept(&work),
-            DiscardOffers => self.offers.discard_shown()?,
+            DiscardOffers => self.documents.offers.discard_shown()?,
             StopRecording => tab.stop_recording(),
             Screenshot => self.screenshot()?,
             CancelOpening => self.cancel_opening(),
@@ -86,7 +84,7 @@ impl Deck {
                 tab.tools.gesture = Gesture::Brush;
                 tab.cancel_replay();
                 self.cancel_opening();
-                self.shows_help = false;
+                self.chrome.shows_help = false;
             }
 
             TogglePause => tab.paused = !tab.paused,
@@ -104,7 +102,7 @@ impl Deck {
             }
 
             Set(param, value) => {
-                let continues = std::mem::replace(&mut self.is_mid_action, true);
+                let continues = self.input.continues_action();
                 tab.set(param, value, continues)?;
             }
             Shortcut(Action::Toggle(param)) => {
@@ -113,7 +111,7 @@ impl Deck {
             }
             Shortcut(Action::Sprinkle) => {
                 let tool = tab.tools.tool(tab.run()).map(|tool| tool.name).unwrap_or_default();
-                let continues = std::mem::replace(&mut self.is_mid_action, true);
+                let continues = self.input.continues_action();
                 tab.history.edit(Edit::Sprinkle { tool }, continues)?;
             }
             Choose(gesture) if tab.can_use(gesture) => tab.tools.gesture = gesture,
@@ -124,10 +122,10 @@ impl Deck {
             TurnClip(turn) => tab.tools.clip = tab.tools.clip.as_deref().map(turn).map(Arc::new),
 
             Fit => tab.settings.camera = Camera::default(),
-            TogglePanels => self.shows_panels = !self.shows_panels,
+            TogglePanels => self.chrome.shows_panels = !self.chrome.shows_panels,
             TogglePlots => tab.shows_plots = !tab.shows_plots,
-            ToggleHelp => self.shows_help = !self.shows_help,
-            ToggleFullScreen => self.is_full_screen = !self.is_full_screen,
+            ToggleHelp => self.chrome.shows_help = !self.chrome.shows_help,
+            ToggleFullScreen => self.chrome.is_full_screen = !self.chrome.is_full_screen,
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
 use super::clock::{Clock, RateMeter};
 use super::notice::Notice;
@@ -20,6 +20,7 @@ use crate::base::pending::until;
 use crate::documents::autosave::Autosave;
 use crate::documents::kept::KeptFolder;
 use crate::geometry::Rect;
+use crate::render::Canvas;
 use crate::run::history::{Activity, EditId, Moment};
 use crate::sims::{Edit, Param, PictureStatus, Stage, Stat, Value};
 use crate::{History, LazyGpu, Run, Setup};
@@ -28,6 +29,7 @@ use crate::{History, LazyGpu, Run, Setup};
 const STEP_SPAN: Duration = Duration::from_millis(14);
 /// A replay gets more, since the user is waiting for it.
 const REPLAY_SPAN: Duration = Duration::from_millis(25);
+const HEAVY_STEP: Duration = Duration::from_millis(35);
 const STATS_INTERVAL_SECONDS: f64 = 0.25;
 
 /// What a tab needs to know of a frame.
@@ -35,8 +37,6 @@ const STATS_INTERVAL_SECONDS: f64 = 0.25;
 pub(super) struct Tick {
     /// On egui's clock.
     pub now: f64,
-    /// Since the previous frame, if the simulation was running in it.
-    pub elapsed: f64,
     /// Whether the user has just pressed something, and is waiting to see the answer.
     pub is_user_active: bool,
 }
@@ -53,10 +53,19 @@ pub struct Tab {
     /// The part of the plane that the camera is fitted to.
     pub(super) framed: Rect,
 
+    /// The latest picture, and the pixel of the window at its top left.
+    pub(super) picture: Option<(Canvas, UVec2)>,
+
     clock: Clock,
+    /// When the previous frame began, if the simulation was running in it.
+    previous_frame: Option<f64>,
     pub(super) measured_pace: RateMeter,
     /// When the run fell behind the present, if it is.
     pub(super) behind_since: Option<f64>,
+    /// Whether the latest frame ended with edits that the run had not come to.
+    are_edits_waiting: bool,
+    /// Time that passed while the run was behind, for which steps are still due.
+    unspent_seconds: f64,
     stats: Readout<Moment, Vec<Stat>>,
     stats_asked_at: f64,
     probe: Readout<(Moment, DVec2), Option<String>>,
@@ -91,9 +100,13 @@ impl Tab {
             tools: ToolState::new(history.run()),
             shows_plots: !history.start().presentation.plot.is_empty(),
             framed: history.run().sim().bounds(),
+            picture: None,
             clock: Clock::default(),
+            previous_frame: None,
             measured_pace: RateMeter::default(),
             behind_since: None,
+            are_edits_waiting: false,
+            unspent_seconds: 0.0,
             stats,
             stats_asked_at: 0.0,
             probe: Readout::default(),
@@ -128,6 +141,10 @@ impl Tab {
             || self.probe.is_arriving()
             || !self.saves.is_empty()
             || is_frame_due
+    }
+
+    pub(super) fn is_writing(&self) -> bool {
+        !self.saves.is_empty() || self.autosave.is_busy(&self.history) || self.autosave.is_retrying()
     }
 
     /// Replaces the scene, in a way that can be undone.
@@ -184,7 +201,7 @@ impl Tab {
 
     pub(super) fn touch(&mut self, touch: Touch, now: f64) -> Result<()> {
         self.tools.push(touch);
-        self.tools.work(&mut self.history, self.behind_since.is_some(), now)
+        self.tools.work(&mut self.history, self.are_edits_waiting, now)
     }
 
     /// One frame's work, other than the steps that time brings. A tab that is not showing does this too.
@@ -201,25 +218,43 @@ impl Tab {
 
     /// Turns waiting touches into edits, and brings the run toward the present.
     pub(super) fn catch_up(&mut self, tick: Tick) {
-        let outcome = self.tools.work(&mut self.history, self.behind_since.is_some(), tick.now);
+        let outcome = self.tools.work(&mut self.history, self.are_edits_waiting, tick.now);
         self.report(outcome);
         let outcome = self.history.work(self.span_for(tick, REPLAY_SPAN));
         self.report(outcome);
         self.follow_the_start();
+        self.are_edits_waiting = self.history.has_waiting_edits();
         self.behind_since = self.history.activity().map(|_| self.behind_since.unwrap_or(tick.now));
     }
 
-    /// A step that outlasts a frame waits for a lull in the input, or the controls would lag with it.
+    /// A step that outlasts a frame is taken in parts, which are larger while the user is only watching.
+    /// One that cannot be split waits for a lull in the input, or the controls would lag with it.
     fn span_for(&self, tick: Tick, usual: Duration) -> Duration {
-        let is_heavy = self.history.step_duration() > 3 * STEP_SPAN;
-        if is_heavy && tick.is_user_active { Duration::ZERO } else { usual }
+        if self.history.step_duration() < HEAVY_STEP {
+            usual
+        } else if !tick.is_user_active {
+            HEAVY_STEP
+        } else if self.run().can_split_steps() {
+            STEP_SPAN
+        } else {
+            Duration::ZERO
+        }
     }
 
-    /// Takes the steps that are due.
-    pub(super) fn run_on(&mut self, tick: Tick) {
+    /// Takes the steps that are due. Gives the time since the previous frame, if the simulation was running then.
+    pub(super) fn run_on(&mut self, tick: Tick) -> Option<f64> {
+        let elapsed = self.previous_frame.map(|then| tick.now - then);
+        self.take_due_steps(tick, elapsed.unwrap_or_default());
+        self.previous_frame = self.is_running().then_some(tick.now);
+        elapsed
+    }
+
+    fn take_due_steps(&mut self, tick: Tick, elapsed: f64) {
         if !self.history.is_caught_up() {
-            return self.measured_pace.add(0, tick.elapsed);
+            self.unspent_seconds += elapsed;
+            return self.measured_pace.add(0, elapsed);
         }
+        let seconds = elapsed + std::mem::take(&mut self.unspent_seconds);
         let before = self.run().step();
         if self.settings.pause_at.take_if(|step| *step <= before).is_some() {
             self.paused = true;
@@ -230,7 +265,7 @@ impl Tab {
         let allowed = self.steps_allowed();
         // Time stands still while an outside bot thinks or a shader compiles, and the window goes on.
         if allowed > 0 && self.history.can_step() {
-            let due = self.clock.steps_due(tick.elapsed, self.settings.steps_per_second).min(allowed);
+            let due = self.clock.steps_due(seconds, self.settings.steps_per_second).min(allowed);
             let outcome =
                 if due > 0 { self.history.advance(due, self.span_for(tick, STEP_SPAN)) } else { Ok(()) };
             // A step that fails would fail again, unless it is the device's fault and that is about to be replaced.
@@ -240,7 +275,7 @@ impl Tab {
             self.report(outcome);
             self.work_on_recording();
         }
-        self.measured_pace.add(self.run().step().saturating_sub(before), tick.elapsed);
+        self.measured_pace.add(self.run().step().saturating_sub(before), elapsed);
     }
 
     /// How far the run may go before it must pause, or wait for a file to take what it needs.
@@ -354,9 +389,17 @@ impl Tab {
         self.probe.latest()?.1.as_deref()
     }
 
+    /// For when another tab takes its place in the window.
+    pub(super) fn leave(&mut self) {
+        self.tools.push(Touch::Abandon);
+        self.previous_frame = None;
+        self.picture = None;
+    }
+
     /// Carries on with a new device. What was on its way from the old one never arrives.
     pub(super) fn recover(&mut self, gpu: &LazyGpu) {
         self.history.recover(gpu);
+        self.leave();
         self.stats = Readout::default();
         self.probe = Readout::default();
         self.stats_asked_at = 0.0;

@@ -228,7 +228,7 @@ impl OpenWindow {
             pixels_per_point: output.pixels_per_point,
         };
         let screen = self.screen.as_mut().context("the window has no surface")?;
-        if !screen.present(self.deck.picture.as_ref(), panels)? {
+        if !screen.present(self.deck.tabs.current.picture.as_ref(), panels)? {
             self.redraw_after(Duration::from_millis(50));
         }
         if let Some(viewport) = output.viewport_output.get(&ViewportId::ROOT) {
@@ -246,8 +246,8 @@ impl OpenWindow {
             self.title = self.deck.title();
             self.window.set_title(&self.title);
         }
-        if self.is_full_screen != self.deck.is_full_screen {
-            self.is_full_screen = self.deck.is_full_screen;
+        if self.is_full_screen != self.deck.chrome.is_full_screen {
+            self.is_full_screen = self.deck.chrome.is_full_screen;
             self.window.set_fullscreen(self.is_full_screen.then_some(Fullscreen::Borderless(None)));
         }
     }

@@ -6,17 +6,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader, RgbaImage, imageops};
 
-use super::npy::MAX_SIDE;
-use super::{has_extension, write_atomically};
+use super::{has_extension, image_size, write_atomically};
 
 pub const EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
-
-/// Upper limit on an image's pixels: 256 MB as RGBA.
-const MAX_PIXELS: u64 = 8192 * 8192;
 
 pub fn is_picture(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| has_extension(path, extension))
@@ -31,11 +27,7 @@ pub fn read(path: &Path) -> Result<Arc<RgbaImage>> {
 
 pub fn decode(source: impl BufRead + Seek) -> Result<DynamicImage> {
     let mut decoder = ImageReader::new(source).with_guessed_format()?.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    anyhow::ensure!(
-        width.max(height) <= MAX_SIDE && u64::from(width) * u64::from(height) <= MAX_PIXELS,
-        "it is {width}×{height}, and the limit is {MAX_SIDE} a side and 8192×8192 in all"
-    );
+    image_size::check(decoder.dimensions().into())?;
     let orientation = decoder.orientation()?;
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
@@ -44,9 +36,7 @@ pub fn decode(source: impl BufRead + Seek) -> Result<DynamicImage> {
 
 /// `image` scaled to fit a grid, centred on a transparent background, with its bottom row first.
 pub fn fitted(image: &RgbaImage, grid: UVec2) -> RgbaImage {
-    let original_size = uvec2(image.width(), image.height()).as_dvec2();
-    let scale = (grid.as_dvec2() / original_size).min_element();
-    let size = (original_size * scale).round().as_uvec2().max(UVec2::ONE);
+    let size = image_size::fitted(image.dimensions().into(), grid);
     // Blending pixels would invent colours, which for powder are other materials.
     let scaled = imageops::resize(image, size.x, size.y, imageops::FilterType::Nearest);
     let corner = (grid - size) / 2;

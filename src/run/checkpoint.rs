@@ -65,6 +65,7 @@ impl Run {
         }
         sim.restore(copy.as_ref(), checkpoint.counters.step, &checkpoint.params)?;
         self.counters = checkpoint.counters;
+        self.is_mid_step = false;
         self.params = checkpoint.params.clone();
         Ok(true)
     }
@@ -104,7 +105,8 @@ impl Checkpoint {
             params: &self.params,
             state: Some(&state),
         })?;
-        let mut run = Run { setup: self.setup, counters: self.counters, params: self.params, sim };
+        let mut run =
+            Run { setup: self.setup, counters: self.counters, params: self.params, sim, is_mid_step: false };
         until(|| run.settle()).await?;
         Ok(run)
     }

@@ -36,6 +36,8 @@ pub struct Run {
     counters: Counters,
     params: Params,
     sim: Box<dyn Simulation>,
+    /// Whether the latest step, which is already counted, has parts that are yet to be queued.
+    is_mid_step: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +66,8 @@ impl Run {
             params: params_of_state.as_ref().unwrap_or(&setup.params),
             state: setup.state().map(Arc::as_ref),
         })?;
-        let mut run = Self { setup: setup.clone(), counters, params: setup.params.clone(), sim };
+        let mut run =
+            Self { setup: setup.clone(), counters, params: setup.params.clone(), sim, is_mid_step: false };
         until(|| run.settle_simulation()).await?;
         if params_of_state.is_some() {
             run.sim.configure(&setup.params)?;
@@ -151,7 +154,7 @@ impl Run {
     pub(crate) fn settle(&mut self) -> Result<bool> {
         let events = Arc::clone(&self.setup.events);
         for _ in 0..MOST_EVENTS_AT_ONCE {
-            if !self.settle_simulation()? {
+            if self.is_mid_step || !self.settle_simulation()? {
                 break;
             }
             let Some(event) = events.get(self.counters.events_made).filter(|event| event.step <= self.step())
@@ -186,6 +189,25 @@ impl Run {
             self.counters.edits_this_step = 0;
         }
         Ok(())
+    }
+
+    pub(crate) fn can_split_steps(&self) -> bool {
+        self.sim.on_device().is_some_and(|sim| sim.can_split_steps())
+    }
+
+    pub(crate) fn is_mid_step(&self) -> bool {
+        self.is_mid_step
+    }
+
+    /// Queues about `share` of the next step, or of the one that is under way, and gives the share that it did.
+    pub(crate) fn queue_part_of_step(&mut self, share: f64) -> Result<f64> {
+        let sim = self.sim.on_device_mut().context("only a step on the device can be split")?;
+        let step = self.counters.step - u64::from(self.is_mid_step);
+        let part = sim.step_in_parts(step, share)?;
+        self.is_mid_step = !part.is_last;
+        self.counters.step = step + 1;
+        self.counters.edits_this_step = 0;
+        Ok(part.share)
     }
 
     /// Checks an edit and starts on it. [`Self::settle`] sees it through.

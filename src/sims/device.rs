@@ -23,6 +23,13 @@ pub trait OnDevice {
     /// Whether the shaders for a step are compiled. It starts compiling those that are not.
     fn can_step(&self) -> bool;
 
+    /// Whether it has [`Self::step_in_parts`].
+    fn can_split_steps(&self) -> bool;
+
+    /// Queues about `share` of the step with this number. Until its last part, the simulation may only be drawn,
+    /// restored, or given the next part.
+    fn step_in_parts(&mut self, step: u64, share: f64) -> Result<StepPart>;
+
     /// Gets ready to draw, without waiting.
     fn prepare_picture(&mut self) -> Result<PictureStatus>;
 
@@ -34,6 +41,12 @@ pub trait OnDevice {
 
     /// Returns, in place, to one of its own copies, which was taken at `step` under `params`.
     fn restore(&mut self, copy: &dyn DeviceState, step: u64, params: &Params) -> Result<()>;
+}
+
+/// What [`OnDevice::step_in_parts`] has queued.
+pub struct StepPart {
+    pub share: f64,
+    pub is_last: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

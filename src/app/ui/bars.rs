@@ -39,7 +39,7 @@ fn simulation_tabs(deck: &mut Deck, ui: &mut Ui) {
     for (index, kind) in KINDS.iter().enumerate() {
         let key = (index + 1).to_string();
         let title = RichText::new(kind.title).size(15.0);
-        let tab = Button::selectable(index == deck.index(), (key_label(&key), title));
+        let tab = Button::selectable(index == deck.tabs.index(), (key_label(&key), title));
         if ui.add(tab).on_hover_text(format!("Key {key}")).clicked() {
             deck.requests.push(Request::Show(index));
         }
@@ -48,19 +48,19 @@ fn simulation_tabs(deck: &mut Deck, ui: &mut Ui) {
 
 /// From right to left.
 fn top_buttons(deck: &mut Deck, ui: &mut Ui) {
-    let help = ui.add(Button::selectable(deck.shows_help, (key_label("F1"), "Help")));
+    let help = ui.add(Button::selectable(deck.chrome.shows_help, (key_label("F1"), "Help")));
     if help.on_hover_text("All the keys").clicked() {
         deck.requests.push(Request::ToggleHelp);
     }
-    let plots = ui.add(Button::selectable(deck.tab.shows_plots, "Plots"));
+    let plots = ui.add(Button::selectable(deck.tabs.current.shows_plots, "Plots"));
     if plots.on_hover_text("Plot the stats over time (G)").clicked() {
         deck.requests.push(Request::TogglePlots);
     }
-    let redo = ui.add_enabled(deck.tab.history.can_redo(), Button::selectable(false, "Redo"));
+    let redo = ui.add_enabled(deck.tabs.current.history.can_redo(), Button::selectable(false, "Redo"));
     if redo.on_hover_text("Ctrl+Y").clicked() {
         deck.requests.push(Request::Redo);
     }
-    let undo = ui.add_enabled(deck.tab.history.can_undo(), Button::selectable(false, "Undo"));
+    let undo = ui.add_enabled(deck.tabs.current.history.can_undo(), Button::selectable(false, "Undo"));
     if undo.on_hover_text("Go back to just before the latest edit, restart or load (Ctrl+Z)").clicked() {
         deck.requests.push(Request::Undo);
     }
@@ -70,7 +70,7 @@ fn top_buttons(deck: &mut Deck, ui: &mut Ui) {
 pub fn caption(deck: &Deck, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.vertical_centered(|ui| {
-        let description = &deck.tab.history.start().presentation.description;
+        let description = &deck.tabs.current.history.start().presentation.description;
         for (index, line) in description.lines().take(MAX_CAPTION_LINES).enumerate() {
             let text: String = line.chars().take(MAX_CAPTION_LINE_CHARS).collect();
             let colour = if index == 0 { TEXT } else { MUTED };
@@ -97,12 +97,12 @@ fn run_buttons(deck: &mut Deck, ui: &mut Ui) {
             deck.requests.push(request);
         }
     };
-    let is_paused = deck.tab.paused;
+    let is_paused = deck.tabs.current.paused;
     let pause = Button::new(if is_paused { "Play" } else { "Pause" }).selected(is_paused);
     add(pause, "Pause or go on (P)", Request::TogglePause);
     add(Button::new("Step"), "Take a single step (.)", Request::Step);
     add(Button::new("Restart"), "Start again with the same seed and these parameters (R)", Request::Restart);
-    if deck.tab.recording.is_some() {
+    if deck.tabs.current.recording.is_some() {
         let stop = Button::new(RichText::new("Stop recording").color(ERROR));
         add(stop, "Finish the video", Request::StopRecording);
     }
@@ -111,7 +111,7 @@ fn run_buttons(deck: &mut Deck, ui: &mut Ui) {
 fn speed_slider(deck: &mut Deck, ui: &mut Ui) {
     let label = ui.label("Speed");
     ui.spacing_mut().slider_width = (ui.available_width() - STATUS_WIDTH).clamp(60.0, 160.0);
-    let slider = Slider::new(&mut deck.tab.settings.steps_per_second, 1.0..=*STEPS_PER_SECOND.end())
+    let slider = Slider::new(&mut deck.tabs.current.settings.steps_per_second, 1.0..=*STEPS_PER_SECOND.end())
         .logarithmic(true)
         .clamping(egui::SliderClamping::Edits)
         .max_decimals(0)
@@ -120,13 +120,13 @@ fn speed_slider(deck: &mut Deck, ui: &mut Ui) {
 }
 
 fn status(deck: &Deck) -> String {
-    let tab = &deck.tab;
+    let tab = &deck.tabs.current;
     let whole = |number: f64| readable(&Value::Whole(number.round() as i64));
     let pace = if matches!(tab.history.activity(), Some(Activity::Replaying(_))) {
         "replaying".into()
     } else if tab.is_running() {
         let steps = whole(tab.measured_pace.rate());
-        let frames = whole(deck.frames_per_second.rate());
+        let frames = whole(deck.chrome.frames_per_second.rate());
         format!("{steps} steps/s  ·  {frames} frames/s")
     } else if tab.paused {
         "paused".into()
@@ -141,8 +141,8 @@ fn timeline(deck: &mut Deck, ui: &mut Ui) {
         let label = ui.label(RichText::new("Timeline").small().color(MUTED));
         ui.spacing_mut().slider_width = ui.available_width();
         ui.spacing_mut().interact_size.y = 16.0;
-        let mut step = deck.tab.history.present().step;
-        let (first, last) = deck.tab.history.span().into_inner();
+        let mut step = deck.tabs.current.history.present().step;
+        let (first, last) = deck.tabs.current.history.span().into_inner();
         let slider = Slider::new(&mut step, first..=last.max(first + 1))
             .show_value(false)
             .trailing_fill(true)

@@ -15,11 +15,11 @@ const MOUSE: [(&str, &str); 4] = [
 ];
 
 pub fn show(deck: &mut Deck, context: &egui::Context) {
-    if deck.shows_help {
+    if deck.chrome.shows_help {
         let frame = Frame::popup(&context.global_style()).inner_margin(18);
         let modal = Modal::new(Id::unique("help")).frame(frame).show(context, contents);
         if modal.should_close() {
-            deck.shows_help = false;
+            deck.chrome.shows_help = false;
         }
     }
 }

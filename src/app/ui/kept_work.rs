@@ -8,28 +8,30 @@ use super::notices::card;
 use super::theme::{ERROR, MUTED};
 use crate::app::closing::Closing;
 use crate::app::deck::Deck;
-use crate::app::documents::Purpose;
+use crate::app::dialog::Purpose;
 use crate::app::offers::{Offer, Offers};
 use crate::app::request::Request;
 
 pub fn offer(deck: &mut Deck, context: &egui::Context, viewport: Rect) {
-    if deck.offers.shown().is_empty() {
+    if deck.documents.offers.shown().is_empty() {
         return;
     }
     card(context, "offer", Align2::LEFT_TOP, viewport.left_top() + vec2(14.0, 8.0), |ui| {
         ui.label("What you drew last time was kept.");
         Grid::new("offers").show(ui, |ui| {
-            for offer in deck.offers.shown() {
+            for offer in deck.documents.offers.shown() {
                 deck.requests.extend(offer_row(ui, offer));
                 ui.end_row();
             }
         });
-        if deck.offers.hidden_count() > 0 {
-            ui.label(RichText::new(format!("and {} older", deck.offers.hidden_count())).color(MUTED));
+        if deck.documents.offers.hidden_count() > 0 {
+            ui.label(
+                RichText::new(format!("and {} older", deck.documents.offers.hidden_count())).color(MUTED),
+            );
         }
-        ui.horizontal(
-            |ui| if deck.offers.is_confirming { confirmation(deck, ui) } else { choices(deck, ui) },
-        );
+        ui.horizontal(|ui| {
+            if deck.documents.offers.is_confirming { confirmation(deck, ui) } else { choices(deck, ui) }
+        });
     });
 }
 
@@ -59,21 +61,21 @@ fn in_the_past(age: Duration) -> String {
 
 fn choices(deck: &mut Deck, ui: &mut Ui) {
     if ui.button("Later").on_hover_text("Offer it again at the next launch").clicked() {
-        deck.offers = Offers::default();
+        deck.documents.offers = Offers::default();
     }
     if ui.button("Discard…").clicked() {
-        deck.offers.is_confirming = true;
+        deck.documents.offers.is_confirming = true;
     }
 }
 
 fn confirmation(deck: &mut Deck, ui: &mut Ui) {
-    let question = match deck.offers.shown().len() {
+    let question = match deck.documents.offers.shown().len() {
         1 => "Delete this for good?".into(),
         count => format!("Delete these {count} for good?"),
     };
     ui.label(RichText::new(question).color(ERROR));
     if ui.button("Keep").clicked() {
-        deck.offers.is_confirming = false;
+        deck.documents.offers.is_confirming = false;
     }
     if ui.button("Delete").clicked() {
         deck.requests.push(Request::DiscardOffers);
@@ -81,7 +83,7 @@ fn confirmation(deck: &mut Deck, ui: &mut Ui) {
 }
 
 pub fn failure_to_keep(deck: &mut Deck, context: &egui::Context) {
-    let Closing::Failed(reason) = &deck.closing else { return };
+    let Closing::Failed(reason) = &deck.documents.closing else { return };
     let reason = reason.clone();
     let frame = Frame::popup(&context.global_style()).inner_margin(18);
     let modal = Modal::new(Id::unique("closing")).frame(frame).show(context, |ui| {
@@ -97,11 +99,11 @@ pub fn failure_to_keep(deck: &mut Deck, context: &egui::Context) {
                 ui.close();
             }
             if ui.button("Close and lose it").clicked() {
-                deck.closing = Closing::Done;
+                deck.documents.closing = Closing::Done;
             }
         });
     });
     if modal.should_close() {
-        deck.closing = Closing::NotAsked;
+        deck.documents.closing = Closing::NotAsked;
     }
 }

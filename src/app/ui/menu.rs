@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, DragValue, PopupCloseBehavior, Ui};
 
 use crate::app::deck::Deck;
-use crate::app::documents::Purpose;
+use crate::app::dialog::Purpose;
 use crate::app::request::Request;
 
 struct Entry {
@@ -64,7 +64,7 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
 
 fn entries(deck: &mut Deck, ui: &mut Ui) {
     for Entry { purpose, name, keys, help } in ENTRIES {
-        let is_enabled = purpose != Purpose::Video || deck.tab.recording.is_none();
+        let is_enabled = purpose != Purpose::Video || deck.tabs.current.recording.is_none();
         let button = Button::new(name).shortcut_text(keys);
         if ui.add_enabled(is_enabled, button).on_hover_text(help).clicked() {
             deck.requests.push(Request::Ask(purpose));
@@ -79,14 +79,14 @@ fn picture_size_row(deck: &mut Deck, ui: &mut Ui) {
     let label = ui.label("Pictures are");
     let field = DragValue::new(&mut width).range(16..=16384).clamp_existing_to_range(false).speed(8);
     if ui.add(field).labelled_by(label.id).changed() {
-        deck.picture_width = Some(width);
+        deck.documents.picture_width = Some(width);
     }
     ui.label(format!("× {} pixels", size.y));
 }
 
 fn frame_interval_row(deck: &mut Deck, ui: &mut Ui) {
     let label = ui.label("A video frame every");
-    let field = DragValue::new(&mut deck.steps_per_frame).range(1..=100_000).speed(0.1);
+    let field = DragValue::new(&mut deck.documents.steps_per_frame).range(1..=100_000).speed(0.1);
     ui.add(field).labelled_by(label.id);
     ui.label("steps");
 }

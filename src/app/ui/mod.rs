@@ -27,7 +27,7 @@ const SIDE_PANEL_WIDTH: f32 = 312.0;
 pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
     // Frames have no fill: the pass clears to their colour, which costs a software adapter far less.
     let margin = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
-    if deck.shows_panels {
+    if deck.chrome.shows_panels {
         Panel::top("tabs").frame(margin(10, 7)).show(ui, |ui| bars::tabs(deck, ui));
         Panel::bottom("transport")
             .frame(Frame::NONE.inner_margin(Margin { left: 10, right: 10, top: 2, bottom: 7 }))
@@ -38,7 +38,7 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
         caption
             .frame(Frame::NONE.inner_margin(Margin { left: 14, right: 14, top: 8, bottom: 0 }))
             .show(ui, |ui| bars::caption(deck, ui));
-        if deck.tab.shows_plots {
+        if deck.tabs.current.shows_plots {
             let plots = Panel::bottom("plots")
                 .resizable(false)
                 .exact_size((0.36 * ui.available_height()).clamp(150.0, 260.0));

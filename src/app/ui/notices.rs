@@ -8,7 +8,7 @@ use crate::app::deck::Deck;
 const NOTICE_SECONDS: f64 = 6.0;
 
 pub fn show(deck: &mut Deck, context: &egui::Context, viewport: Rect) {
-    let Some(notice) = &mut deck.notice else { return };
+    let Some(notice) = &mut deck.chrome.notice else { return };
     let now = context.input(|input| input.time);
     let seconds_left = *notice.shown_at.get_or_insert(now) + NOTICE_SECONDS - now;
     let text = RichText::new(&notice.text).color(if notice.is_error { ERROR } else { TEXT });
@@ -17,7 +17,7 @@ pub fn show(deck: &mut Deck, context: &egui::Context, viewport: Rect) {
             ui.label(text);
         });
     if shown.clicked() || seconds_left <= 0.0 && !shown.contains_pointer() {
-        deck.notice = None;
+        deck.chrome.notice = None;
     }
     context.request_repaint_after_secs(seconds_left.max(0.1) as f32);
 }

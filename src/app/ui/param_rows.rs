@@ -19,14 +19,14 @@ const STAGES: [(Stage, &str); 3] = [(Stage::Live, "Live"), (Stage::View, "View")
 const MAX_UNPAGED_PARAMS: usize = 14;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
-    let params = deck.tab.run().kind().params;
+    let params = deck.tabs.current.run().kind().params;
     if params.len() > MAX_UNPAGED_PARAMS {
         page_buttons(deck, ui);
-        rows(deck, ui, deck.page);
+        rows(deck, ui, deck.chrome.page);
         return;
     }
     // A snapshot or a trace has no start left to shape.
-    let is_resumed = deck.tab.history.start().resume().is_some();
+    let is_resumed = deck.tabs.current.history.start().resume().is_some();
     for (stage, title) in STAGES {
         let has_params = params.iter().any(|param| param.stage == stage);
         let is_hidden = is_resumed && stage == Stage::Start;
@@ -41,18 +41,18 @@ fn page_buttons(deck: &mut Deck, ui: &mut Ui) {
     ui.add_space(6.0);
     ui.columns(STAGES.len(), |columns| {
         for (ui, (stage, title)) in columns.iter_mut().zip(STAGES) {
-            let page = Button::new(title).selected(stage == deck.page);
+            let page = Button::new(title).selected(stage == deck.chrome.page);
             if ui.add_sized(vec2(ui.available_width(), 22.0), page).clicked() {
-                deck.page = stage;
+                deck.chrome.page = stage;
             }
         }
     });
 }
 
 fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
-    let params = deck.tab.history.params().into_owned();
-    for param in deck.tab.run().kind().params.iter().filter(|param| param.stage == stage) {
-        let tab = &deck.tab;
+    let params = deck.tabs.current.history.params().into_owned();
+    for param in deck.tabs.current.run().kind().params.iter().filter(|param| param.stage == stage) {
+        let tab = &deck.tabs.current;
         let value = params.get(param);
         let original = tab.settings.original.get(param);
         let changed = ui.push_id(param.name, |ui| {

@@ -6,7 +6,7 @@ use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, HLine, Line, Line
 use super::theme::{ACCENT, MUTED, TEXT, color32};
 use super::widgets::{brief, in_words, name_widget};
 use crate::app::deck::Deck;
-use crate::app::documents::Purpose;
+use crate::app::dialog::Purpose;
 use crate::app::request::Request;
 use crate::app::tab::Tab;
 use crate::sims::{Histogram, Stat};
@@ -18,8 +18,8 @@ const MIN_BRIGHTNESS: f32 = 0.2;
 const POINTS_PER_X_MARK: f32 = 70.0;
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
-    let stats = deck.tab.stats().1.to_vec();
-    match deck.tab.run().sim().histogram() {
+    let stats = deck.tabs.current.stats().1.to_vec();
+    match deck.tabs.current.run().sim().histogram() {
         Some(histogram) => ui.columns_const(|[left, right]| {
             over_time(deck, left, &stats);
             histogram_plot(right, &histogram);
@@ -46,13 +46,13 @@ fn plotted<'a>(tab: &Tab, stats: &'a [Stat]) -> Vec<(&'a Stat, egui::Color32)> {
 fn over_time(deck: &mut Deck, ui: &mut Ui, stats: &[Stat]) {
     ui.horizontal(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        stat_menu(ui, &mut deck.tab, stats);
+        stat_menu(ui, &mut deck.tabs.current, stats);
         if ui.add(Button::new("CSV…")).on_hover_text("Export all the stats over time").clicked() {
             deck.requests.push(Request::Ask(Purpose::Plot));
         }
-        legend(ui, &deck.tab, stats);
+        legend(ui, &deck.tabs.current, stats);
     });
-    line_plot(ui, &deck.tab, stats);
+    line_plot(ui, &deck.tabs.current, stats);
 }
 
 fn legend(ui: &mut Ui, tab: &Tab, stats: &[Stat]) {

@@ -46,12 +46,15 @@ fn rows(deck: &Deck) -> Vec<Row> {
     let opening = |name: &str, progress, cancel| Row { title: format!("Opening {name}"), progress, cancel };
     let mut rows = Vec::new();
     rows.extend(
-        deck.reads.front().map(|read| opening(&read.name, read.job.progress(), Request::CancelOpening)),
+        deck.documents
+            .reads
+            .front()
+            .map(|read| opening(&read.name, read.job.progress(), Request::CancelOpening)),
     );
     rows.extend(
-        deck.new_tab.as_ref().map(|tab| opening(&tab.name, tab.job.progress(), Request::CancelOpening)),
+        deck.tabs.arriving.as_ref().map(|tab| opening(&tab.name, tab.job.progress(), Request::CancelOpening)),
     );
-    let history = &deck.tab.history;
+    let history = &deck.tabs.current.history;
     let going_back = |progress| Row {
         title: format!("Going to step {}", readable(&Value::Whole(history.present().step as i64))),
         progress,
@@ -67,7 +70,7 @@ fn rows(deck: &Deck) -> Vec<Row> {
         }
         Some(Activity::Editing) | None => {}
     }
-    for save in deck.tabs().flat_map(|tab| &tab.saves) {
+    for save in deck.tabs.iter().flat_map(|tab| &tab.saves) {
         let title = format!("Saving {}", file_name(&save.path));
         rows.push(Row { title, progress: save.progress(), cancel: Request::CancelSave(save.path.clone()) });
     }

@@ -11,10 +11,15 @@ use crate::sims::Legend;
 const ROOM_FOR_BOTH: f32 = 760.0;
 
 pub fn show(deck: &Deck, ui: &mut Ui) {
-    let probe = deck.tab.probe();
+    let probe = deck.tabs.current.probe();
     ui.horizontal(|ui| {
-        if let Some(legend) =
-            deck.tab.run().sim().legend().filter(|_| probe.is_none() || ui.available_width() > ROOM_FOR_BOTH)
+        if let Some(legend) = deck
+            .tabs
+            .current
+            .run()
+            .sim()
+            .legend()
+            .filter(|_| probe.is_none() || ui.available_width() > ROOM_FOR_BOTH)
         {
             colour_bar(ui, &legend);
         }

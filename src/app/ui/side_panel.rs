@@ -9,10 +9,8 @@ use super::tool_box;
 use super::widgets::{heading, in_words, readable, row_label, swatch};
 use crate::app::deck::Deck;
 use crate::app::request::Request;
-use crate::sims::{Stat, Value};
+use crate::sims::{Stat, StatLayout, Value};
 
-/// With more stats than this, only the largest show, in columns.
-const MAX_STAT_ROWS: usize = 6;
 const STAT_COLUMNS: usize = 2;
 const STATS_PER_COLUMN: usize = 4;
 /// A row of stats, with the gap under it.
@@ -22,7 +20,7 @@ const NEW_SEED_BUTTON_WIDTH: f32 = 58.0;
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let margin = Frame::NONE.inner_margin(Margin { left: 12, right: 14, top: 8, bottom: 10 });
     egui::Panel::bottom("stats").frame(margin).show(ui, |ui| stats(deck, ui));
-    ScrollArea::vertical().id_salt(deck.index()).auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().id_salt(deck.tabs.index()).auto_shrink(false).show(ui, |ui| {
         margin.show(ui, |ui| {
             scene(deck, ui);
             seed(deck, ui);
@@ -34,7 +32,7 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
 }
 
 fn scene(deck: &mut Deck, ui: &mut Ui) {
-    let setup = deck.tab.history.start();
+    let setup = deck.tabs.current.history.start();
     if setup.kind.scenes.len() > 1 {
         ui.horizontal(|ui| {
             let label = row_label(ui, "Scene");
@@ -58,13 +56,13 @@ fn seed(deck: &mut Deck, ui: &mut Ui) {
     ui.horizontal(|ui| {
         let label =
             row_label(ui, "Seed").on_hover_text("The same seed and parameters always give the same run.");
-        let current = deck.tab.history.start().seed.unwrap_or_default().to_string();
+        let current = deck.tabs.current.history.start().seed.unwrap_or_default().to_string();
         if let Some(text) = typed(ui, &label, current, ui.available_width() - NEW_SEED_BUTTON_WIDTH) {
             let parsed = text
                 .trim()
                 .parse()
                 .map_err(|_| anyhow!("the seed must be a whole number from 0, not `{text}`"));
-            if let Some(seed) = deck.report(parsed) {
+            if let Some(seed) = deck.chrome.report(parsed) {
                 deck.requests.push(Request::Reseed(Some(seed)));
             }
         }
@@ -75,7 +73,7 @@ fn seed(deck: &mut Deck, ui: &mut Ui) {
 }
 
 fn notes(deck: &Deck, ui: &mut Ui) {
-    let notes = deck.tab.run().sim().notes();
+    let notes = deck.tabs.current.run().sim().notes();
     if !notes.is_empty() {
         heading(ui, "Now");
     }
@@ -89,11 +87,11 @@ fn notes(deck: &Deck, ui: &mut Ui) {
 }
 
 fn stats(deck: &Deck, ui: &mut Ui) {
-    let (step, stats) = deck.tab.stats();
+    let (step, stats) = deck.tabs.current.stats();
     ui.response().on_hover_text(format!("Measured at step {}", readable(&Value::Whole(step as i64))));
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().item_spacing.y = 2.0;
-    if stats.len() > MAX_STAT_ROWS {
+    if deck.tabs.current.run().kind().stat_layout == StatLayout::LargestCounts {
         largest_stats(ui, stats.to_vec());
         return;
     }
@@ -102,7 +100,7 @@ fn stats(deck: &Deck, ui: &mut Ui) {
     }
 }
 
-/// The most plentiful materials, in a panel whose height stays the same as they come and go.
+/// The largest counts, in a panel whose height stays the same as they come and go.
 fn largest_stats(ui: &mut Ui, mut stats: Vec<Stat>) {
     stats.sort_by_key(|stat| std::cmp::Reverse(stat.value.number().unwrap_or_default() as u64));
     stats.retain(|stat| stat.value.number() != Some(0.0));

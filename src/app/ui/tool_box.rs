@@ -28,7 +28,7 @@ const BUTTON_GAP: f32 = 3.0;
 const DEFAULT_COLOUR: Colour = Colour::hex(0x19d3ff);
 
 pub fn show(deck: &mut Deck, ui: &mut Ui) {
-    let tab = &mut deck.tab;
+    let tab = &mut deck.tabs.current;
     let tools = tab.run().sim().tools();
     let Some(tool) = tools.get(tab.tools.index) else { return };
     heading(ui, "Tool");

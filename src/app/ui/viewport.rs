@@ -29,9 +29,9 @@ impl Mapping {
         let scale = f64::from(ui.ctx().pixels_per_point());
         let [corner_pixel, end] = [viewport.rect.min, viewport.rect.max]
             .map(|at| (dvec2(at.x.into(), at.y.into()) * scale).floor().max(DVec2::ZERO));
-        let margin = if deck.shows_panels { MARGIN_POINTS * scale } else { 0.0 };
-        let view = deck.tab.settings.camera.view(
-            deck.tab.framed,
+        let margin = if deck.chrome.shows_panels { MARGIN_POINTS * scale } else { 0.0 };
+        let view = deck.tabs.current.settings.camera.view(
+            deck.tabs.current.framed,
             (end - corner_pixel).max(DVec2::ONE),
             margin,
             scale,
@@ -54,9 +54,9 @@ impl Mapping {
 /// Zooms and pans, and gives the touches for the tool, each with its place among the frame's events.
 pub fn interact(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Vec<(usize, Touch)> {
     let mapping = Mapping::new(deck, ui, viewport);
-    let tab = &mut deck.tab;
-    deck.pointer = viewport.hover_pos().map(|at| mapping.to_world(at));
-    if let Some(anchor) = deck.pointer {
+    let tab = &mut deck.tabs.current;
+    deck.chrome.pointer = viewport.hover_pos().map(|at| mapping.to_world(at));
+    if let Some(anchor) = deck.chrome.pointer {
         let (scrolled, pinched) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
         tab.settings.camera.zoom_at(
             tab.framed,
@@ -117,7 +117,7 @@ fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<(u
         }
     }
     // A brush that is held still keeps pouring.
-    if touches.is_empty() && tab.is_running() && tab.history.is_caught_up() && !tab.tools.is_busy() {
+    if touches.is_empty() && tab.is_running() && !tab.history.has_waiting_edits() && !tab.tools.is_busy() {
         touches.extend(held_at.map(|to| (0, Touch::Move { to, velocity: DVec2::ZERO })));
     }
     touches
@@ -125,24 +125,25 @@ fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<(u
 
 /// Draws the simulation as it is after this frame's steps.
 pub fn picture(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Result<()> {
-    let status = deck.tab.history.prepare_picture().inspect_err(|_| deck.picture = None)?;
+    let status =
+        deck.tabs.current.history.prepare_picture().inspect_err(|_| deck.tabs.current.picture = None)?;
     if status != PictureStatus::Current {
         ui.ctx().request_repaint();
     }
     let mapping = Mapping::new(deck, ui, viewport);
-    deck.picture.take_if(|(canvas, corner)| {
+    deck.tabs.current.picture.take_if(|(canvas, corner)| {
         canvas.view != mapping.view || *corner != mapping.corner_pixel.as_uvec2()
     });
     let is_replaying =
-        matches!(deck.tab.history.activity(), Some(Activity::Loading(_) | Activity::Replaying(_)));
+        matches!(deck.tabs.current.history.activity(), Some(Activity::Loading(_) | Activity::Replaying(_)));
     let now = ui.input(|input| input.time);
-    let is_brief = deck.tab.behind_since.is_some_and(|since| now - since < UNSEEN_REPLAY_SECONDS);
-    let keeps_the_old_one = deck.picture.is_some() && is_replaying && is_brief;
+    let is_brief = deck.tabs.current.behind_since.is_some_and(|since| now - since < UNSEEN_REPLAY_SECONDS);
+    let keeps_the_old_one = deck.tabs.current.picture.is_some() && is_replaying && is_brief;
     if status != PictureStatus::Unavailable && !keeps_the_old_one {
-        deck.picture = None;
+        deck.tabs.current.picture = None;
         draw(deck, ui, viewport)?;
     }
-    if let Some((canvas, _)) = &deck.picture {
+    if let Some((canvas, _)) = &deck.tabs.current.picture {
         labels(canvas, &Mapping::new(deck, ui, viewport), ui, viewport);
     }
     Ok(())
@@ -150,21 +151,21 @@ pub fn picture(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Result<()> {
 
 fn draw(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Result<()> {
     // A world that changes shape under a drag would slide away from the pointer.
-    if deck.tab.tools.drag.is_none() {
-        deck.tab.framed = deck.tab.run().sim().bounds();
+    if deck.tabs.current.tools.drag.is_none() {
+        deck.tabs.current.framed = deck.tabs.current.run().sim().bounds();
     }
     let mapping = Mapping::new(deck, ui, viewport);
-    let tab = &mut deck.tab;
+    let tab = &mut deck.tabs.current;
     let mut canvas = Canvas::new(mapping.view);
     canvas.blend = tab.blend();
     tab.history.run_mut().draw(&mut canvas)?;
     // A grid that is dark, or thinner than a pixel, would otherwise have no visible edge.
-    if tab.run().params().grid_size().is_some() && deck.shows_panels {
+    if tab.run().params().grid_size().is_some() && deck.chrome.shows_panels {
         let width = mapping.view.points(1.0);
         canvas.outline(&tab.framed.grown(1.5 * width).corners(), width, Colour::RIM.with_alpha(0.4));
     }
-    outline::draw(&mut canvas, &tab.tools, tab.run(), deck.pointer);
-    deck.picture = Some((canvas, mapping.corner_pixel.as_uvec2()));
+    outline::draw(&mut canvas, &tab.tools, tab.run(), deck.chrome.pointer);
+    deck.tabs.current.picture = Some((canvas, mapping.corner_pixel.as_uvec2()));
     Ok(())
 }
 

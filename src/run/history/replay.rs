@@ -56,7 +56,7 @@ pub enum Activity {
     Loading(Option<Progress>),
     /// With the share that is done.
     Replaying(f32),
-    /// The run is at the present step, with an edit or a shader still to finish.
+    /// The run is at the present step, with an edit, a shader or the rest of that step still to finish.
     Editing,
 }
 
@@ -120,6 +120,11 @@ impl History {
         self.activity().is_some() || self.samples.are_arriving() || self.checkpoints.are_arriving()
     }
 
+    /// Whether edits have been made that the run has yet to start on.
+    pub fn has_waiting_edits(&self) -> bool {
+        self.untried.contains_key(&self.present().edit)
+    }
+
     pub fn activity(&self) -> Option<Activity> {
         let Player { run, loading, replayed_from, health, .. } = &self.player;
         let present = self.present();
@@ -137,7 +142,7 @@ impl History {
 
     /// How long one step is expected to take.
     pub fn step_duration(&self) -> Duration {
-        self.player.pace.duration_of(self.run(), 1)
+        self.player.pace.duration_of(self.run(), 1.0)
     }
 
     /// Collects what has arrived from the device, and works toward the present with about `span` of steps.
@@ -267,7 +272,8 @@ impl History {
         let is_on_the_way = self.is_run_sound() && self.leads_to(here, goal);
         let best = self.checkpoints.latest_before(goal, |moment| self.leads_to(moment, goal));
         let is_better = best.is_some_and(|(moment, checkpoint)| {
-            let skipped = self.player.pace.duration_of(self.run(), moment.step.saturating_sub(here.step));
+            let skipped =
+                self.player.pace.duration_of(self.run(), moment.step.saturating_sub(here.step) as f64);
             moment > here && (checkpoint.is_on_device() || skipped > WORTH_LOADING)
         });
         if is_on_the_way && !is_better {
@@ -392,6 +398,9 @@ impl History {
 
     /// Makes one edit, or takes one batch of steps. False if there is nothing that can be done now.
     fn replay_a_piece(&mut self, goal: Moment, span: Duration) -> Result<bool> {
+        if self.run().is_mid_step() {
+            return self.queue_steps(1, span);
+        }
         if !self.settle()? {
             return Ok(false);
         }
@@ -411,16 +420,17 @@ impl History {
         }
         let next_edit = next.map_or(u64::MAX, |next| self.tree[next].step);
         let stop = goal.step.min(next_edit).min(samples::next_step(self.start(), here.step));
-        let Player { run, pace, .. } = &mut self.player;
         // A player's turn may take a while, so a game that has outside ones goes a step at a time.
-        let most = if run.recorded_until().is_some() { 1 } else { stop - here.step };
-        let steps = pace.affordable_steps(run, span).min(most);
-        if steps == 0 || !run.can_step() {
-            return Ok(false);
-        }
-        pace.queue_steps(run, steps)?;
-        self.checkpoints.add_work(pace.duration_of(run, run.step() - here.step));
-        Ok(true)
+        let steps = if self.run().recorded_until().is_some() { 1 } else { stop - here.step };
+        if self.player.run.can_step() { self.queue_steps(steps, span) } else { Ok(false) }
+    }
+
+    /// Queues what fits in `span` of so many steps, and says whether anything did.
+    fn queue_steps(&mut self, steps: u64, span: Duration) -> Result<bool> {
+        let Player { run, pace, .. } = &mut self.player;
+        let taken = pace.queue_steps(run, steps, span)?;
+        self.checkpoints.add_work(pace.duration_of(run, taken));
+        Ok(taken > 0.0)
     }
 
     /// Sees the latest steps or edit through. Once they are, it takes whatever sample and checkpoint are due.

@@ -28,7 +28,7 @@ pub use profile::ShockTube;
 use super::device::sized_work;
 use super::{
     DeviceState, Edit, Explain, Kind, Legend, OnDevice, Params, PictureStatus, Simulation, Start, Stat,
-    StatLayout, State, Tool, scenes,
+    StatLayout, State, StepPart, Tool, scenes,
 };
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::geometry::{Area, Rect};
@@ -260,6 +260,15 @@ impl OnDevice for Gas {
         let mut variants = self.wiring().step_variants(&Rule::new(&self.params));
         variants.extend(Picture::step_variants(&self.params));
         self.gpu.are_compiled(&variants)
+    }
+
+    fn can_split_steps(&self) -> bool {
+        false
+    }
+
+    fn step_in_parts(&mut self, step: u64, _share: f64) -> Result<StepPart> {
+        self.step(step..step + 1)?;
+        Ok(StepPart { share: 1.0, is_last: true })
     }
 
     fn prepare_picture(&mut self) -> Result<PictureStatus> {

@@ -32,11 +32,11 @@ pub fn step_particles(
     velocities: &mut [DVec2],
     ground: DVec2,
     dt: f64,
-) -> Result<u64> {
+) -> crate::Result<u64> {
     let walls = Walls::new(ground)?;
     check_particles(positions, velocities, walls)?;
     check_dt(velocities, dt)?;
-    advance(positions, velocities, &mut vec![0.0; positions.len()], walls, dt, 1)
+    Ok(advance(positions, velocities, &mut vec![0.0; positions.len()], walls, dt, 1)?)
 }
 
 pub(super) fn check_particles(positions: &[DVec2], velocities: &[DVec2], walls: Walls) -> Result<()> {

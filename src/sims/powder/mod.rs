@@ -19,7 +19,7 @@ pub use materials::{Material, Materials, Reaction};
 
 use super::{
     Action, DeviceState, Edit, Explain, Kind, OnDevice, Param, Params, PictureStatus, Sandbox, Shortcut,
-    Simulation, Stage, Start, Stat, StatLayout, State, Tool, scenes,
+    Simulation, Stage, Start, Stat, StatLayout, State, StepPart, Tool, scenes,
 };
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::files::npy::MAX_SIDE;
@@ -237,6 +237,16 @@ impl OnDevice for Powder {
 
     fn can_step(&self) -> bool {
         self.gpu.are_compiled(&self.engine.step_variants())
+    }
+
+    /// The device alone knows how many tiles a step has.
+    fn can_split_steps(&self) -> bool {
+        false
+    }
+
+    fn step_in_parts(&mut self, step: u64, _share: f64) -> Result<StepPart> {
+        self.step(step..step + 1)?;
+        Ok(StepPart { share: 1.0, is_last: true })
     }
 
     fn prepare_picture(&mut self) -> Result<PictureStatus> {

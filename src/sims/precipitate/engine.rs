@@ -67,6 +67,14 @@ impl Container {
         size: UVec2,
         particle_size: UVec2,
         particles: impl IntoIterator<Item = Particle>,
+    ) -> crate::Result<Self> {
+        Ok(Self::holding(size, particle_size, particles)?)
+    }
+
+    fn holding(
+        size: UVec2,
+        particle_size: UVec2,
+        particles: impl IntoIterator<Item = Particle>,
     ) -> Result<Self> {
         let grid = OccupancyGrid::new(size, particle_size)?;
         let mut container =

@@ -1,6 +1,6 @@
 //! Places particles at random.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use glam::{UVec2, uvec2};
 use rand::RngExt;
 
@@ -15,17 +15,21 @@ const SCATTER_ROUNDS: usize = 12;
 /// The corners of `count` particles that do not overlap, from the bottom up.
 ///
 /// Dropping rectangles in one by one jams at about half full. Starting from a lattice reaches any count that fits.
-pub fn scattered(size: UVec2, particle_size: UVec2, count: usize, seed: u64) -> Result<Vec<UVec2>> {
+pub fn scattered(size: UVec2, particle_size: UVec2, count: usize, seed: u64) -> crate::Result<Vec<UVec2>> {
+    if particle_size.min_element() == 0 {
+        return Err(Usage("a particle must be at least 1×1".into()).into());
+    }
     let lattice = Area::whole(size / particle_size);
     if count > lattice.cell_count() {
-        bail!(Usage(format!(
+        let reason = format!(
             "{count} particles of {}×{} do not fit a {}×{} container; `count` can be at most {}",
             particle_size.x,
             particle_size.y,
             size.x,
             size.y,
             lattice.cell_count()
-        )));
+        );
+        return Err(Usage(reason).into());
     }
     let mut stream = random::stream(seed);
     let mut corners = sample_cells(lattice, count, &mut stream);

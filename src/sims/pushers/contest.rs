@@ -60,7 +60,7 @@ pub struct Match {
 }
 
 impl Match {
-    pub fn new(map: Map, [red, blue]: [&str; 2], is_timed: bool) -> Result<Self> {
+    pub fn new(map: Map, [red, blue]: [&str; 2], is_timed: bool) -> crate::Result<Self> {
         Ok(Self {
             players: [Player::start(red, &map, is_timed)?, Player::start(blue, &map, is_timed)?],
             record: Record::new(map),
@@ -89,7 +89,7 @@ impl Match {
         is_ready
     }
 
-    pub fn play_turn(&mut self) -> Result<()> {
+    pub fn play_turn(&mut self) -> crate::Result<()> {
         while !self.is_ready(INTERRUPT_POLL) {
             interrupt::check()?;
         }
@@ -108,7 +108,7 @@ impl Match {
         Ok(())
     }
 
-    pub fn play_out(&mut self) -> Result<()> {
+    pub fn play_out(&mut self) -> crate::Result<()> {
         while !self.is_over() {
             interrupt::check()?;
             self.play_turn()?;

@@ -48,7 +48,7 @@ fn gas_colour(cell: Cell, place: vec2<i32>) -> vec3<f32> {
         if VIEW == VORTICITY {
             return ramp(0.5 * ((right.velocity - left.velocity).y - (above.velocity - below.velocity).x)) * presence;
         }
-        let gradient = 0.5 * vec2(right.density - left.density, above.density - below.density) / max(cell.density, TRACE);
+        let gradient = 0.5 * vec2(right.density - left.density, above.density - below.density) / max(cell.density, MIN_DENSITY);
         return ramp(length(clamp(gradient, vec2(-1e6), vec2(1e6)))) * presence;
     }
     return (cell.dye + vec3(0.03, 0.035, 0.06) * (1.0 - cell.dye)) * saturate(2.0 * density);

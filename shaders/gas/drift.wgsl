@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let size = vec2<f32>(grid.size);
     let is_outside = any(tracer.position < vec2(0.0)) | any(tracer.position >= size);
     if tracer.life == 0u || is_outside || load_at(vec2<i32>(tracer.position)).density == 0.0 {
-        let bits = draw(tracer.births, vec2(i32(index), 0));
+        let bits = random_bits(tracer.births, vec2(i32(index), 0));
         tracer = Tracer(unpack2x16unorm(bits) * size, TRACER_LIFE / 2u + hash(bits) % TRACER_LIFE, tracer.births + 1u);
     }
     tracer.life--;

@@ -8,12 +8,12 @@
 const SAFE_SHARE = 0.9999;
 
 // Draws the cell toward its emitter's gas. A sink's is a vacuum, and no fixture has no strength.
-fn fed(cell: Cell) -> Cell {
+fn apply_emitter(cell: Cell) -> Cell {
     let fixture = cell.mark & FIXTURE;
     let emitter = textureLoad(emitters, vec2(fixture, 0u), 0);
     let pull = min(emitter.w * grid.dt, 1.0);
     let density = mix(cell.density, emitter.x, pull);
-    let fresh = min(pull * emitter.x / max(density, TRACE), 1.0);
+    let fresh = min(pull * emitter.x / max(density, MIN_DENSITY), 1.0);
     var dye = cell.dye;
     if DYE {
         dye = mix(dye, textureLoad(emitters, vec2(fixture, 1u), 0).rgb, fresh);
@@ -25,12 +25,13 @@ fn is_blocked(mark: u32, way: vec2<i32>) -> bool {
     return ((mark >> (BLOCKED_SHIFT + u32(3 * way.y + way.x + 4))) & 1u) != 0u;
 }
 
-fn confined(velocity: vec2<f32>, mark: u32) -> vec2<f32> {
+fn avoid_obstacles(velocity: vec2<f32>, mark: u32) -> vec2<f32> {
     let way = vec2<i32>(sign(velocity));
     let at_side = vec2(is_blocked(mark, vec2(way.x, 0)), is_blocked(mark, vec2(0, way.y)));
     // At a corner, it slides along the side that it moves along faster.
     let is_flatter = abs(velocity.x) > abs(velocity.y);
-    let at_corner = vec2(!is_flatter, is_flatter) & vec2(is_blocked(mark, way) & !any(at_side));
+    let meets_corner = is_blocked(mark, way) & !any(at_side);
+    let at_corner = vec2(!is_flatter, is_flatter) & vec2(meets_corner);
     let limit = vec2(SAFE_SHARE * (MAX_MOVE - f32(mark >> CLEARANCE_SHIFT)) / max(grid.dt, 1e-6));
     return select(clamp(velocity, -limit, limit), vec2(0.0), at_side | at_corner);
 }

@@ -35,7 +35,7 @@ fn flux(a: Cell, b: Cell, c: Cell, d: Cell, is_vertical: bool) -> Flux {
 
     // The harmonic mean bounds a thin cell's acceleration beside a dense one. An obstacle pushes back in full.
     let both = b.density + c.density;
-    let face_density = select(both, 2.0 * b.density * (c.density / max(both, TRACE)), open.y > 0.0);
+    let face_density = select(both, 2.0 * b.density * (c.density / max(both, MIN_DENSITY)), open.y > 0.0);
     let lighter = select(both, min(b.density, c.density), open.y > 0.0);
     let shear = c.velocity - b.velocity;
     let velocity_slope = vec2(slope(line.vx, open), slope(line.vy, open));

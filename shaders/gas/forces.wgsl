@@ -4,8 +4,9 @@ override FLUXES = false;
 override SWIRL = false;
 
 // Through the five faces beside and between the row's four cells.
-fn side_fluxes(row: array<Cell, 6>, x: i32, y: i32) -> array<Flux, 5> {
-    let inside = min(4, grid.size.x - x);
+fn side_fluxes(row: array<Cell, 6>, columns: Columns, y: i32) -> array<Flux, 5> {
+    let x = columns.left;
+    let inside = columns.inside;
     let beyond = load_at(vec2(x + inside + 1, y));
     return array(
         flux(load_at(vec2(x - 2, y)), row[0], row[1], row[2], false),
@@ -29,9 +30,9 @@ fn top_fluxes(x: i32, y: i32) -> array<Flux, 4> {
     );
 }
 
-fn updated(old: Cell, place: vec2<i32>, gained: Flux, swirl: vec2<f32>) -> Cell {
+fn update_cell(old: Cell, place: vec2<i32>, gained: Flux, swirl: vec2<f32>) -> Cell {
     let mass = old.density + gained.mass;
-    let per_mass = 1.0 / max(mass, TRACE);
+    let per_mass = 1.0 / max(mass, MIN_DENSITY);
     // Against a wall a cell feels half the gradient of pressure, so half its weight keeps it in balance.
     let at_wall = (grid.edges == vec2(WALLS)) & ((place == vec2(0)) | (place == grid.size - 1)) & vec2(grid.pressure > 0.0);
     let lift = vec2(0.0, grid.buoyancy * max(old.dye.r, max(old.dye.g, old.dye.b)));
@@ -43,42 +44,54 @@ fn updated(old: Cell, place: vec2<i32>, gained: Flux, swirl: vec2<f32>) -> Cell 
 
     var cell = Cell(mass * grid.mass_kept, clamp(velocity * grid.velocity_kept, -limit, limit), dye * grid.dye_kept, old.mark);
     if FIXTURES {
-        cell = fed(cell);
-        cell.velocity = confined(cell.velocity, cell.mark);
+        cell = apply_emitter(cell);
+        cell.velocity = avoid_obstacles(cell.velocity, cell.mark);
     }
     return cell;
 }
 
-@compute @workgroup_size(16, 2)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let corner = vec2<i32>(id.xy) * STRIP;
-    if any(corner >= grid.size) {
-        return;
-    }
+fn update_strip(corner: vec2<i32>) {
     let x = corner.x;
+    let columns = columns_from(x, WHOLE_TEXELS);
     var bottom = array<Flux, 4>();
     // The row under the strip gives its first row's bottom faces.
-    for (var y = corner.y - i32(FLUXES); y < min(corner.y + STRIP.y, grid.size.y); y++) {
-        let row = load_row(x, y);
-        var side = array<Flux, 5>();
+    for (var y = corner.y - i32(FLUXES); y < min(corner.y + STRIP_ROWS, grid.size.y); y++) {
         var top = array<Flux, 4>();
-        var swirl = mat4x2<f32>();
         if FLUXES {
-            side = side_fluxes(row, x, y);
             top = top_fluxes(x, y);
         }
-        if SWIRL {
-            swirl = swirls(load_row(x, y - 1), row, load_row(x, y + 1));
-        }
         if y >= corner.y {
+            let row = load_row(columns, fold_y(y));
+            var side = array<Flux, 5>();
+            var swirl = mat4x2<f32>();
+            if FLUXES {
+                side = side_fluxes(row, columns, y);
+            }
+            if SWIRL {
+                swirl = swirls(load_row(columns, fold_y(y - 1)), row, load_row(columns, fold_y(y + 1)));
+            }
             store_cells(x, y, cells_of(
-                updated(row[1], vec2(x, y), balance(side[0], side[1], bottom[0], top[0]), swirl[0]),
-                updated(row[2], vec2(x + 1, y), balance(side[1], side[2], bottom[1], top[1]), swirl[1]),
-                updated(row[3], vec2(x + 2, y), balance(side[2], side[3], bottom[2], top[2]), swirl[2]),
-                updated(row[4], vec2(x + 3, y), balance(side[3], side[4], bottom[3], top[3]), swirl[3]),
+                update_cell(row[1], vec2(x, y), balance(side[0], side[1], bottom[0], top[0]), swirl[0]),
+                update_cell(row[2], vec2(x + 1, y), balance(side[1], side[2], bottom[1], top[1]), swirl[1]),
+                update_cell(row[3], vec2(x + 2, y), balance(side[2], side[3], bottom[2], top[2]), swirl[2]),
+                update_cell(row[4], vec2(x + 3, y), balance(side[3], side[4], bottom[3], top[3]), swirl[3]),
             ));
         }
         bottom = top;
     }
-    store_speeds(id.xy);
+}
+
+@compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
+fn main(
+    @builtin(global_invocation_id) id: vec3<u32>,
+    @builtin(workgroup_id) tile: vec3<u32>,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    // The forces have no use for the reach, but the transport will mark this buffer's afresh.
+    take_reach(tile.xy, thread);
+    let corner = vec2<i32>(id.xy) * strip_size();
+    if all(corner < grid.size) {
+        update_strip(corner);
+        mark_reach(corner);
+    }
 }

@@ -1,15 +1,14 @@
 // The gas's layout. A texel holds one quantity for four cells of a row, and three quantities lie side
 // by side: density, vx and vy in one texture, and the dye's red, green and blue in another.
-// Each thread works up a strip one texel wide. Cells past the right edge are zero.
+// Cells past the right edge are zero.
 
 override DYE = false;
 override FIXTURES = false;
 
-const STRIP = vec2(4, 16);
 const LANES = vec4(0, 1, 2, 3);
 const MAX_MOVE = 8.0;
 // Less than this counts as empty, since a velocity is not worth much once its momentum underflows.
-const TRACE = 1e-30;
+const MIN_DENSITY = 1e-30;
 
 const WRAP = 0u;
 const WALLS = 1u;

@@ -1,14 +1,15 @@
-// Works out the strips' ranges of velocity afresh, after an edit.
+// Marks the tiles' reach afresh, after an edit or a change of parameters.
 
-@compute @workgroup_size(16, 2)
+@compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let corner = vec2<i32>(id.xy) * STRIP;
+    let corner = vec2<i32>(id.xy) * strip_size();
     if any(corner >= grid.size) {
         return;
     }
-    for (var y = corner.y; y < min(corner.y + STRIP.y, grid.size.y); y++) {
+    for (var y = corner.y; y < min(corner.y + STRIP_ROWS, grid.size.y); y++) {
         let cells = load_cells(i32(id.x), y);
-        note_speeds(cells, cells.density > vec4(0.0));
+        let is_filled = cells.density > vec4(0.0);
+        note_velocities(select(vec4(0.0), cells.vx, is_filled), select(vec4(0.0), cells.vy, is_filled));
     }
-    store_speeds(id.xy);
+    mark_reach(corner);
 }

@@ -1,4 +1,7 @@
-// Partial sums for the stats, one per thread. The CPU adds them up in double precision.
+// Partial sums for the stats, one per workgroup. The CPU adds them up in double precision.
+// Rounding depends on the order of a sum, so this kernel's shape goes by the grid's size alone.
+
+const THREADS = 32u;
 
 struct Totals {
     mass: f32,
@@ -10,20 +13,44 @@ struct Totals {
 
 @group(0) @binding(10) var<storage, read_write> totals: array<Totals>;
 
-@compute @workgroup_size(16, 2)
-fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let threads = vec2<i32>(groups.xy) * vec2(16, 2);
+// Each thread's mass, momentum and energy, and its peak density.
+var<workgroup> thread_sums: array<vec4<f32>, THREADS>;
+var<workgroup> thread_peaks: array<f32, THREADS>;
+
+fn sum_strip(column: i32, bottom: i32, thread: u32) {
     var sums = vec4(0.0);
-    var peak = vec4(0.0);
-    for (var y = i32(id.y); y < grid.size.y; y += threads.y) {
-        var row = vec4(0.0);
-        for (var column = i32(id.x); column < texel_columns(); column += threads.x) {
-            let cells = load_cells(column, y);
-            let energy = 0.5 * (cells.vx * cells.vx + cells.vy * cells.vy);
-            row += cells.density * mat4x4(vec4(1.0), cells.vx, cells.vy, energy);
-            peak = max(peak, cells.density);
-        }
-        sums += row;
+    var peaks = vec4(0.0);
+    let top = select(bottom, min(bottom + STRIP_ROWS, grid.size.y), column < texel_columns());
+    for (var y = bottom; y < top; y++) {
+        let cells = load_cells(column, y);
+        let energy = 0.5 * (cells.vx * cells.vx + cells.vy * cells.vy);
+        sums += cells.density * mat4x4(vec4(1.0), cells.vx, cells.vy, energy);
+        peaks = max(peaks, cells.density);
     }
-    totals[id.y * u32(threads.x) + id.x] = Totals(sums.x, sums.y, sums.z, sums.w, max(max(peak.x, peak.y), max(peak.z, peak.w)));
+    thread_sums[thread] = sums;
+    thread_peaks[thread] = max(max(peaks.x, peaks.y), max(peaks.z, peaks.w));
+}
+
+fn sum_threads() -> Totals {
+    var sums = vec4(0.0);
+    var peak = 0.0;
+    for (var thread = 0u; thread < THREADS; thread++) {
+        sums += thread_sums[thread];
+        peak = max(peak, thread_peaks[thread]);
+    }
+    return Totals(sums.x, sums.y, sums.z, sums.w, peak);
+}
+
+@compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
+fn main(
+    @builtin(global_invocation_id) id: vec3<u32>,
+    @builtin(local_invocation_index) thread: u32,
+    @builtin(workgroup_id) group: vec3<u32>,
+    @builtin(num_workgroups) groups: vec3<u32>,
+) {
+    sum_strip(i32(id.x), i32(id.y) * STRIP_ROWS, thread);
+    workgroupBarrier();
+    if thread == 0u {
+        totals[group.y * groups.x + group.x] = sum_threads();
+    }
 }

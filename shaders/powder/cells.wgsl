@@ -2,6 +2,8 @@
 // that swap roles are a column out of step, so each step's chunks straddle those of the step before.
 // Half a chunk that lies beyond an edge holds a wall.
 
+override LEVELLING = false;
+
 const MATERIAL = 0xffu;
 const SUPPORTED = 0x100u;
 // The way a semisolid goes when both are open, and whether it has taken its step since it last fell.
@@ -15,16 +17,23 @@ const WALL = 1u;
 // Air on its way through a liquid that is levelling.
 const HOLE = AIR | SPENT;
 
-// A material's traits: these flags, its rank by density, what it becomes with age, and how fast it ages.
-const FLUID = 1u;
-const SINKS = 2u;
-const RESTS = 4u;
-const FLOWS = 8u;
-const SLIDES = 16u;
-const DRIFTS = 32u;
-const RANK = 0x7f80u;
-const REMAINS_SHIFT = 15u;
-const AGEING_SHIFT = 23u;
+// A material's traits: these flags, what it becomes with age, how fast it ages, and its rank by density.
+const RESTS = 1u;
+const FLOWS = 2u;
+const SLIDES = 4u;
+const DRIFTS = 8u;
+// Set for whatever ages, and for at least one of any two materials that react.
+const REACTIVE = 16u;
+const REMAINS_SHIFT = 5u;
+const AGEING_SHIFT = 13u;
+const AGEING = 0x1ffu;
+// These three are on top and in this order, so that one comparison says what sinks through what.
+const RANK = 0xffu << 22u;
+const SINKS = 1u << 30u;
+const IMPASSABLE = 1u << 31u;
+
+// The traits of air that is to be left where it is for this step. It may still react.
+const HELD = IMPASSABLE | REACTIVE;
 
 // The rows of the table after the 256 of reactions.
 const TRAITS_ROW = 256u;
@@ -42,8 +51,8 @@ struct World {
     // Counts steps, for telling how long a tile has been quiet.
     clock: u32,
     may_sleep: u32,
-    is_levelling: u32,
     grain: f32,
+    padding: u32,
 }
 
 @group(0) @binding(0) var<uniform> world: World;
@@ -79,7 +88,7 @@ fn look_up(cell: u32, row: u32) -> u32 {
     return textureLoad(table, vec2(cell & MATERIAL, row), 0).x;
 }
 
-// A hole has none, like a wall, so that the liquid round it stays put.
+// A hole is held, so that the liquid round it stays put.
 fn traits_of(cell: u32) -> u32 {
-    return select(look_up(cell, TRAITS_ROW), 0u, (cell == HOLE) & (world.is_levelling != 0u));
+    return select(look_up(cell, TRAITS_ROW), HELD, LEVELLING && cell == HOLE);
 }

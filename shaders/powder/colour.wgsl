@@ -1,7 +1,6 @@
 // Each material's colour, changing with age, and a little lighter or darker from grain to grain.
 
 override CHUNKS = false;
-override LEVELLING = false;
 
 fn cell_colour(place: vec2<i32>) -> vec4<f32> {
     var cell = load_cell(place);

@@ -1,12 +1,10 @@
 // Counts each material's cells.
 
-const STRIP_ROWS = 256;
-
 @group(0) @binding(3) var<storage, read_write> counts: array<atomic<u32>, 256>;
 
 var<workgroup> group_counts: array<atomic<u32>, 256>;
 
-@compute @workgroup_size(16, 2)
+@compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let x = i32(id.x);
     let bottom = i32(id.y) * STRIP_ROWS;
@@ -25,7 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_
     }
     atomicAdd(&group_counts[material], run);
     workgroupBarrier();
-    for (var counted = thread; counted < 256u; counted += 32u) {
+    for (var counted = thread; counted < 256u; counted += WORKGROUP_WIDTH * WORKGROUP_HEIGHT) {
         let count = atomicLoad(&group_counts[counted]);
         if count != 0u {
             atomicAdd(&counts[counted], count);

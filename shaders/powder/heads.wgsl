@@ -38,7 +38,7 @@ fn height(y: i32) -> i32 {
 }
 
 // Updates and stores one cell's word.
-fn surveyed(cell: u32, place: vec2<i32>) -> Site {
+fn update_head(cell: u32, place: vec2<i32>) -> Site {
     let traits = traits_of(cell);
     let is_liquid = (traits & FLOWS) != 0u;
     let own = old_word(place);
@@ -66,6 +66,6 @@ fn surveyed(cell: u32, place: vec2<i32>) -> Site {
     // or that lingers under a surface.
     let is_passable = (stored > vec4(0)) & ((around & vec4(IS_HOLE)) == vec4(0u));
     let is_stuck = !any(is_passable & ((vec4(ways) & vec4(LEFT, RIGHT, DOWN, UP)) != vec4(0u)));
-    let bursts = (head < height(place.y)) | ((is_stuck | ((around.w & IS_UNDER_AIR) != 0u)) & (draw(world.key + 1u, place) % PATIENCE == 0u));
+    let bursts = (head < height(place.y)) | ((is_stuck | ((around.w & IS_UNDER_AIR) != 0u)) & (random_bits(world.key + 1u, place) % PATIENCE == 0u));
     return Site(select(cell, AIR, (cell == HOLE) & bursts), is_liquid, word);
 }

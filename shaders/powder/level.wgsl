@@ -56,7 +56,7 @@ fn load_block_row(chunk: i32, y: i32) -> vec2<u32> {
     return select(vec2(WALL), unpack(textureLoad(cells, vec2(chunk, clamp(y, 0, world.size.y - 1))).x), inside);
 }
 
-@compute @workgroup_size(16, 2)
+@compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
 fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_id) thread: vec3<u32>) {
     let strip = strip_of(workgroup.xy, thread.xy);
     if !strip.exists {
@@ -67,21 +67,21 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     for (var y = bottom; y < min(bottom + STRIP_ROWS, world.size.y); y += 2) {
         let lower = load_block_row(strip.chunk, y);
         let upper = load_block_row(strip.chunk, y + 1);
-        var low_left = surveyed(lower.x, vec2(strip.left, y));
-        var low_right = surveyed(lower.y, vec2(strip.left + 1, y));
-        var high_left = surveyed(upper.x, vec2(strip.left, y + 1));
-        var high_right = surveyed(upper.y, vec2(strip.left + 1, y + 1));
+        var low_left = update_head(lower.x, vec2(strip.left, y));
+        var low_right = update_head(lower.y, vec2(strip.left + 1, y));
+        var high_left = update_head(upper.x, vec2(strip.left, y + 1));
+        var high_right = update_head(upper.y, vec2(strip.left + 1, y + 1));
         walk(&low_left, &high_left, UP, DOWN);
         walk(&low_right, &high_right, UP, DOWN);
         walk(&low_left, &low_right, RIGHT, LEFT);
         walk(&high_left, &high_right, RIGHT, LEFT);
-        let luck = unpack(draw(~world.key, vec2(strip.left, y)));
-        surface(&low_left, &high_left, y, luck.x);
-        surface(&low_right, &high_right, y, luck.y);
-        spurt(&low_left, &low_right, y, luck.x);
-        spurt(&low_right, &low_left, y, luck.x);
-        spurt(&high_left, &high_right, y + 1, luck.y);
-        spurt(&high_right, &high_left, y + 1, luck.y);
+        let bits = unpack(random_bits(~world.key, vec2(strip.left, y)));
+        surface(&low_left, &high_left, y, bits.x);
+        surface(&low_right, &high_right, y, bits.y);
+        spurt(&low_left, &low_right, y, bits.x);
+        spurt(&low_right, &low_left, y, bits.x);
+        spurt(&high_left, &high_right, y + 1, bits.y);
+        spurt(&high_right, &high_left, y + 1, bits.y);
         if MOVES && y >= 0 {
             textureStore(cells, vec2(strip.chunk, y), pack(vec2(low_left.cell, low_right.cell)));
         }
@@ -89,5 +89,5 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
             textureStore(cells, vec2(strip.chunk, y + 1), pack(vec2(high_left.cell, high_right.cell)));
         }
     }
-    report(strip);
+    wake_if_stirred(strip);
 }

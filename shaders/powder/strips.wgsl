@@ -1,5 +1,9 @@
 // Gives each thread of a scheduled dispatch its strip: one chunk wide, in a tile that is awake.
 
+// How far from what is stirred the tiles wake. A step carries news of a change at most 6 columns and
+// 8 rows: 2 and 4 by its own pass, and 2 more by each of levelling's.
+const WAKING_DISTANCE = 10;
+
 struct Roster {
     workgroups: array<u32, 3>,
     count: u32,
@@ -18,6 +22,8 @@ struct Strip {
 }
 
 var<private> is_stirred = false;
+var<private> lowest_stirred = 1 << 30u;
+var<private> highest_stirred = -(1 << 30u);
 
 fn strip_of(workgroup: vec2<u32>, thread: vec2<u32>) -> Strip {
     let place = workgroup.y * MOST_WORKGROUPS + workgroup.x;
@@ -25,11 +31,28 @@ fn strip_of(workgroup: vec2<u32>, thread: vec2<u32>) -> Strip {
     let chunk = tile.x * TILE.x / 2 + i32(thread.x);
     let left = 2 * chunk - (1 - world.shifted);
     let bottom = tile.y * TILE.y + i32(thread.y) * STRIP_ROWS;
-    return Strip(tile, chunk, left, bottom, (place < roster.count) & (left < world.size.x) & (bottom <= world.size.y));
+    let exists = (place < roster.count) & (left < world.size.x) & (bottom <= world.size.y);
+    return Strip(tile, chunk, left, bottom, exists);
 }
 
-fn report(strip: Strip) {
+// If anything was stirred since the last call, puts it down to these rows.
+fn note_stirred_rows(lowest: i32, highest: i32) {
     if is_stirred {
-        atomicStore(&stirred_at[strip.tile.y * world.tiles.x + strip.tile.x], world.clock);
+        lowest_stirred = min(lowest_stirred, lowest);
+        highest_stirred = max(highest_stirred, highest);
+    }
+    is_stirred = false;
+}
+
+// A strip is at most half as high as a tile, so those near it are at most two by two.
+fn wake_if_stirred(strip: Strip) {
+    note_stirred_rows(strip.bottom - 1, strip.bottom + STRIP_ROWS);
+    if lowest_stirred <= highest_stirred {
+        let low = max(vec2(strip.left, lowest_stirred) - WAKING_DISTANCE, vec2(0)) / TILE;
+        let high = min((vec2(strip.left + 1, highest_stirred) + WAKING_DISTANCE) / TILE, world.tiles - 1);
+        atomicStore(&woken_at[tile_index(low)], world.clock);
+        atomicStore(&woken_at[tile_index(vec2(high.x, low.y))], world.clock);
+        atomicStore(&woken_at[tile_index(vec2(low.x, high.y))], world.clock);
+        atomicStore(&woken_at[tile_index(high)], world.clock);
     }
 }

@@ -16,6 +16,8 @@ struct Projection {
 @group(0) @binding(0) var<uniform> projection: Projection;
 @group(0) @binding(1) var cells: texture_2d<f32>;
 @group(0) @binding(2) var cell_sampler: sampler;
+@group(0) @binding(3) var halo: texture_2d<f32>;
+@group(0) @binding(4) var halo_sampler: sampler;
 
 struct Corner {
     @builtin(position) clip: vec4<f32>,
@@ -62,6 +64,20 @@ fn shape(in: Corner) -> @location(0) vec4<f32> {
 }
 
 @fragment
+fn overlay(in: Corner) -> @location(0) vec4<f32> {
+    return textureSample(cells, cell_sampler, in.local);
+}
+
+// A grid is opaque: its own alpha is how much it glows.
+@fragment
 fn grid(in: Corner) -> @location(0) vec4<f32> {
-    return textureSample(cells, cell_sampler, in.local) * in.colour.a;
+    return vec4(textureSample(cells, cell_sampler, in.local).rgb, 1.0);
+}
+
+// The halo goes over the cells by a "screen" blend, as brightly as the quad's alpha says. Doing both
+// here saves a second pass over the pixels.
+@fragment
+fn glowing_grid(in: Corner) -> @location(0) vec4<f32> {
+    let light = textureSample(halo, halo_sampler, in.local).rgb * in.colour.a;
+    return vec4(light + (1.0 - light) * textureSample(cells, cell_sampler, in.local).rgb, 1.0);
 }

@@ -62,6 +62,8 @@ pub fn main() -> ExitCode {
         crate::interrupt::install();
     }
     let outcome = match cli.command {
+        // Found now, or it would pass for a machine with no adapter.
+        _ if let Err(error) = crate::gpu::Kernels::from_environment() => Err(error.into()),
         None => window::main(&cli.window),
         Some(Command::Run(args)) => run::main(&args),
         Some(Command::Params(args)) => params::main(&args),

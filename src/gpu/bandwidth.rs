@@ -1,45 +1,67 @@
 //! Measures how fast the adapter can move memory at all, which bounds every kernel.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use anyhow::Result;
-use glam::uvec2;
+use glam::UVec2;
 
-use super::{Gpu, Shader, Sheet, Variant, wgsl};
+use super::{Gpu, Shader, Shape, ShapeTable, Sheet, Stopwatch, wgsl};
 
-pub static COPY: Shader = Shader { name: "common/copy", source: wgsl!("common/copy"), layouts: &[] };
+pub static COPY: Shader =
+    Shader { name: "common/copy", source: wgsl!("common/hash", "common/shape", "common/copy"), layouts: &[] };
 
-/// `ROWS` in `copy.wgsl`.
-const ROWS: u32 = 16;
+/// All are tried, whatever the adapter. Each divides the test's grids exactly.
+pub static COPY_SHAPES: ShapeTable = ShapeTable {
+    shaders: &[&COPY],
+    software: Shape::new([16, 2], 16),
+    hardware: &[(0, Shape::new([32, 4], 1))],
+    alternatives: &[Shape::new([16, 8], 4)],
+};
+
 const TEXEL_BYTES: f64 = 16.0;
+const TRIES: usize = 3;
 
 impl Gpu {
-    /// Bytes read and written per second: the better of a copy by a kernel and one by the driver.
+    /// Bytes of noise read and written per second: the best of copies by kernels and one by the driver.
     pub fn copy_bandwidth(&self) -> Result<f64> {
         // Larger than any cache; a real GPU takes more to be kept busy.
         let (side, rounds) = if self.is_software() { (2048, 4) } else { (4096, 32) };
-        let sheet =
-            || Sheet::new(self, "the bandwidth test", wgpu::TextureFormat::Rgba32Float, uvec2(side, side));
-        let (source, copy) = (sheet()?, sheet()?);
-        let kernel =
-            self.kernel(&Variant::new(&COPY, &[])).bind(&[(0, source.binding()), (1, copy.binding())]);
-        let by_kernel = || self.compute(|pass| kernel.dispatch(pass, uvec2(side, side / ROWS)));
-        let (from, to) = (source.view.texture(), copy.view.texture());
-        let by_driver = || {
-            self.submit(|encoder| {
-                encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size())
-            })
+        let size = UVec2::splat(side);
+        let sheet = || Sheet::new(self, "the bandwidth test", wgpu::TextureFormat::Rgba32Float, size);
+        let source = sheet()?;
+        let target = sheet()?;
+        let bind = |shape: Shape, constants: &[_], from: &Sheet, to: &Sheet| {
+            self.kernel(&shape.variant(&COPY, constants)).bind(&[(0, from.binding()), (1, to.binding())])
         };
+        let shape = self.shape(&COPY_SHAPES, size);
+        let make_noise = bind(shape, &[("MAKES_NOISE", 1.0)], &target, &source);
+        self.compute(|pass| make_noise.dispatch_workgroups(pass, shape.workgroups(size)));
 
-        let mut quickest = f64::INFINITY;
-        for copy in [&by_kernel as &dyn Fn() -> _, &by_driver].repeat(3) {
-            let began = Instant::now();
-            for _ in 0..rounds {
-                copy();
-            }
-            self.wait()?;
-            quickest = quickest.min(began.elapsed().as_secs_f64() / f64::from(rounds));
+        let from = source.view.texture();
+        let to = target.view.texture();
+        let mut quickest = self.quickest_of(rounds, |encoder| {
+            encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+        })?;
+        for shape in COPY_SHAPES.all() {
+            let copy = bind(shape, &[], &source, &target);
+            quickest = quickest.min(self.quickest_of(rounds, |encoder| {
+                let mut pass = encoder.begin_compute_pass(&Default::default());
+                copy.dispatch_workgroups(&mut pass, shape.workgroups(size));
+            })?);
         }
-        Ok(2.0 * TEXEL_BYTES * f64::from(side * side) / quickest)
+        Ok(2.0 * TEXEL_BYTES * f64::from(size.element_product()) / quickest.as_secs_f64())
+    }
+
+    /// The time of one `copy`, from the quickest of a few tries at so many `rounds`.
+    fn quickest_of(&self, rounds: u32, copy: impl Fn(&mut wgpu::CommandEncoder)) -> Result<Duration> {
+        let mut quickest = Duration::MAX;
+        for _ in 0..TRIES {
+            let stopwatch = Stopwatch::start(self)?;
+            for _ in 0..rounds {
+                self.submit(&copy);
+            }
+            quickest = quickest.min(stopwatch.stop()? / rounds);
+        }
+        Ok(quickest)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use bytemuck::Pod;
 
 use super::pipelines::Pipelines;
+use super::shapes::KernelChoice;
 use crate::base::pending::poll_once;
 use crate::error::DeviceFault;
 
@@ -19,6 +20,7 @@ pub struct Gpu {
     pub(super) pipelines: Arc<Pipelines>,
     /// Read by each submission, and written to hold them all off.
     pub(super) submission_gate: Arc<RwLock<()>>,
+    pub(super) choice: KernelChoice,
     fault: Arc<OnceLock<String>>,
 }
 
@@ -51,7 +53,9 @@ impl Gpu {
             })
         };
         let adapter = request(false).or_else(|| request(true)).ok_or_else(Self::no_adapter)?;
+        let choice = KernelChoice::for_adapter(&adapter)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -66,7 +70,15 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| {
             on_loss.get_or_init(|| format!("the device was lost: {message}"));
         });
-        Ok(Self { adapter, device, queue, pipelines: Arc::default(), submission_gate: Arc::default(), fault })
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            pipelines: Arc::default(),
+            submission_gate: Arc::default(),
+            choice,
+            fault,
+        })
     }
 
     /// What to tell someone whose machine offers nothing to draw with.

@@ -6,12 +6,16 @@ mod pipelines;
 mod queue;
 mod readback;
 mod shader;
+mod shapes;
 mod sheet;
+mod stopwatch;
 
-pub use bandwidth::COPY;
+pub use bandwidth::{COPY, COPY_SHAPES};
 pub use device::{Gpu, LazyGpu};
 pub use pipelines::Variant;
 pub use queue::Fence;
 pub use shader::{BoundKernel, Kernel, Layout, Shader};
 pub(crate) use shader::{shared_struct, wgsl};
+pub use shapes::{Kernels, Shape, ShapeTable};
 pub use sheet::{Sheet, bands};
+pub use stopwatch::Stopwatch;

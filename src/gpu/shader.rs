@@ -92,17 +92,17 @@ pub struct BoundKernel {
 }
 
 impl BoundKernel {
-    /// The `@workgroup_size` of every kernel.
+    /// The `@workgroup_size` of every kernel that takes no [`super::Shape`].
     pub const WORKGROUP: UVec2 = UVec2::new(16, 2);
 
-    /// Runs at least `threads` invocations.
+    /// Runs at least `threads` invocations of such a kernel.
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass, threads: UVec2) {
+        self.dispatch_workgroups(pass, (threads + Self::WORKGROUP - 1) / Self::WORKGROUP);
+    }
+
+    pub fn dispatch_workgroups(&self, pass: &mut wgpu::ComputePass, workgroups: UVec2) {
         self.select(pass);
-        pass.dispatch_workgroups(
-            threads.x.div_ceil(Self::WORKGROUP.x),
-            threads.y.div_ceil(Self::WORKGROUP.y),
-            1,
-        );
+        pass.dispatch_workgroups(workgroups.x, workgroups.y, 1);
     }
 
     /// Runs as many workgroups as an earlier dispatch wrote at the start of `counts`.

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2, dvec2};
 
-use super::crowd::Raster;
+use super::specks::Specks;
 use super::{Colour, View};
 use crate::geometry::{Rect, edges};
 use crate::gpu::{Gpu, Sheet, shared_struct};
@@ -34,8 +34,6 @@ impl Quad {
 pub(super) enum Finish {
     Crisp,
     Smooth,
-    /// Smooth, and added to what is under it.
-    Light,
     /// Crisp, and see-through where its alpha says so.
     Overlay,
 }
@@ -45,13 +43,19 @@ pub(super) struct GridImage {
     pub quad: Quad,
     pub texture: wgpu::TextureView,
     pub finish: Finish,
+    /// Light that goes over it, as brightly as the quad's alpha says.
+    pub halo: Option<wgpu::TextureView>,
 }
 
 impl GridImage {
-    pub fn new(rect: Rect, sheet: &Sheet, finish: Finish, brightness: f64) -> Self {
-        let quad =
-            Quad::new(Form::Rect, [rect.min, rect.max, DVec2::ZERO], Colour::WHITE.with_alpha(brightness));
-        Self { quad, texture: sheet.view.clone(), finish }
+    pub fn new(rect: Rect, sheet: &Sheet, finish: Finish) -> Self {
+        let quad = Quad::new(Form::Rect, [rect.min, rect.max, DVec2::ZERO], Colour::WHITE);
+        Self { quad, texture: sheet.view.clone(), finish, halo: None }
+    }
+
+    pub fn add_halo(&mut self, halo: &Sheet, brightness: f64) {
+        self.quad.colour = Colour::WHITE.with_alpha(brightness);
+        self.halo = Some(halo.view.clone());
     }
 }
 
@@ -68,11 +72,11 @@ pub struct Canvas {
     /// How far the clock is from the previous step (0) to the latest (1), for smooth motion.
     pub blend: f64,
     pub labels: Vec<Label>,
-    /// Images are drawn first, then quads that shaders wrote, then the rest, and then the raster.
+    /// Images are drawn first, then quads that shaders wrote, then the rest, and then the specks.
     pub(super) images: Vec<GridImage>,
     pub(super) device_quads: Vec<wgpu::Buffer>,
     pub(super) quads: Vec<Quad>,
-    pub(super) raster: Option<Raster>,
+    pub(super) specks: Option<Specks>,
 }
 
 impl Canvas {
@@ -84,7 +88,7 @@ impl Canvas {
             images: Vec::new(),
             device_quads: Vec::new(),
             quads: Vec::new(),
-            raster: None,
+            specks: None,
         }
     }
 

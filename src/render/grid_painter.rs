@@ -6,9 +6,17 @@ use glam::{UVec2, Vec2};
 use super::Canvas;
 use super::canvas::{Finish, GridImage};
 use crate::geometry::Rect;
-use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
+use crate::gpu::{Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct, wgsl};
 
 pub static GLOW: Shader = Shader { name: "render/glow", source: wgsl!("render/glow"), layouts: &[] };
+
+/// For each simulation's shader that includes `render/paint_cells`. A thread colours a column of texels.
+pub static COLOUR_SHAPES: ShapeTable = ShapeTable {
+    shaders: &[],
+    software: Shape::new([64, 1], 16),
+    hardware: &[(0, Shape::new([16, 8], 1))],
+    alternatives: &[],
+};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The most texels along a halo's longer side.
@@ -37,6 +45,11 @@ impl GridPainter {
         Self { gpu: gpu.clone(), painted, sheets: Default::default(), is_smooth: false, glow: 0.0 }
     }
 
+    /// The shape in which [`Self::paint`] expects the simulation's shader.
+    pub fn shape(gpu: &Gpu) -> Shape {
+        gpu.shape(&COLOUR_SHAPES, UVec2::ZERO)
+    }
+
     /// What [`Self::paint`] runs beside the simulation's own shader.
     pub fn variants() -> [Variant; 2] {
         [false, true].map(|blurs| Variant::new(&GLOW, &[("BLUR", blurs.into())]))
@@ -58,15 +71,15 @@ impl GridPainter {
         self.gpu.write(&self.painted, &PaintedCells { first: cells.min.as_vec2(), cells_per_texel });
         let own = [(20, self.painted.as_entire_binding()), (21, picture.binding())];
         let kernel = self.gpu.kernel(colour).bind(&[resources, &own].concat());
-        self.gpu.compute(|pass| kernel.dispatch(pass, texels));
+        self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, Self::shape(&self.gpu).workgroups(texels)));
 
         let rect = Rect { min: cells.min.as_dvec2(), max: cells.max.as_dvec2() };
         let finish = if self.is_smooth { Finish::Smooth } else { Finish::Crisp };
-        canvas.images.push(GridImage::new(rect, &picture, finish, 1.0));
+        let mut image = GridImage::new(rect, &picture, finish);
         if self.glow > 0.0 {
-            let halo = self.halo(picture)?;
-            canvas.images.push(GridImage::new(rect, &halo, Finish::Light, self.glow));
+            image.add_halo(&self.halo(picture)?, self.glow);
         }
+        canvas.images.push(image);
         Ok(())
     }
 

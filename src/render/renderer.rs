@@ -4,15 +4,25 @@ use anyhow::Result;
 use glam::{UVec2, Vec2};
 
 use super::canvas::{Finish, GridImage, Quad};
+use super::instances::Instances;
+use super::specks::{SPECKS, Speck, SpeckUnits, Specks};
 use super::{Canvas, Colour};
-use crate::geometry::Area;
-use crate::gpu::{Gpu, Shader, Sheet, shared_struct, wgsl};
+use crate::geometry::{Area, Rect};
+use crate::gpu::{Gpu, Kernels, Shader, Sheet, shared_struct, wgsl};
 
 pub static QUADS: Shader =
     Shader { name: "quads", source: wgsl!("render/quads"), layouts: &[Projection::LAYOUT] };
 
-/// 32 MB of instances; more than that go in several buffers, which no adapter's limit refuses.
-const QUADS_PER_BUFFER: usize = 1 << 20;
+const QUAD_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Quad>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint32],
+};
+const SPECK_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Speck>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Uint16x2, 1 => Unorm8x4],
+};
 
 shared_struct! {
     struct Projection {
@@ -28,22 +38,22 @@ pub struct Renderer {
     projection: wgpu::Buffer,
     shapes: wgpu::RenderPipeline,
     grid: wgpu::RenderPipeline,
-    light: wgpu::RenderPipeline,
+    glowing_grid: wgpu::RenderPipeline,
     overlay: wgpu::RenderPipeline,
+    /// None with the software kernels, for which specks go through `raster`.
+    speck_instances: Option<wgpu::RenderPipeline>,
+    speck_units: wgpu::Buffer,
     raster: Option<Sheet>,
     crisp: wgpu::Sampler,
     smooth: wgpu::Sampler,
-    instances: Vec<wgpu::Buffer>,
+    instances: Instances,
 }
 
 impl Renderer {
     /// `format` must not be an sRGB one, or the colours would shift.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let module = gpu.module(&QUADS);
-        let screen = wgpu::BlendComponent {
-            dst_factor: wgpu::BlendFactor::OneMinusSrc,
-            ..wgpu::BlendComponent::REPLACE
-        };
+        let quads = |fragment, blend| pipeline(gpu, &module, QUAD_LAYOUT, fragment, format, blend);
         let sampler = |filter| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: filter,
@@ -54,26 +64,17 @@ impl Renderer {
         Self {
             gpu: gpu.clone(),
             projection: gpu.uniform(&Projection::default()),
-            shapes: pipeline(gpu, &module, "shape", format, Some(wgpu::BlendState::ALPHA_BLENDING)),
-            grid: pipeline(gpu, &module, "grid", format, None),
-            light: pipeline(
-                gpu,
-                &module,
-                "grid",
-                format,
-                Some(wgpu::BlendState { color: screen, alpha: screen }),
-            ),
-            overlay: pipeline(
-                gpu,
-                &module,
-                "grid",
-                format,
-                Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            ),
+            shapes: quads("shape", Some(wgpu::BlendState::ALPHA_BLENDING)),
+            grid: quads("grid", None),
+            glowing_grid: quads("glowing_grid", None),
+            overlay: quads("overlay", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+            speck_instances: (gpu.kernels() == Kernels::Hardware)
+                .then(|| pipeline(gpu, &gpu.module(&SPECKS), SPECK_LAYOUT, "fill", format, None)),
+            speck_units: gpu.uniform(&SpeckUnits::default()),
             raster: None,
             crisp: sampler(wgpu::FilterMode::Nearest),
             smooth: sampler(wgpu::FilterMode::Linear),
-            instances: Vec::new(),
+            instances: Instances::new(gpu),
         }
     }
 
@@ -116,48 +117,57 @@ impl Renderer {
             1.0,
         );
 
-        canvas.images.iter().enumerate().for_each(|(slot, image)| self.draw_image(pass, slot, image));
+        self.instances.start_frame();
+        for image in &canvas.images {
+            self.draw_image(pass, image);
+        }
         self.select(pass, &self.shapes, &[]);
         for buffer in &canvas.device_quads {
             pass.set_vertex_buffer(0, buffer.slice(..));
             pass.draw(0..4, 0..(buffer.size() as usize / size_of::<Quad>()) as u32);
         }
-        for (slot, quads) in (canvas.images.len() + 1..).zip(canvas.quads.chunks(QUADS_PER_BUFFER)) {
-            self.draw_quads(pass, slot, quads);
-        }
-        if let Some(raster) = &canvas.raster {
-            let kept = self.raster.take().filter(|sheet| sheet.size() == raster.size);
-            let sheet = kept.map_or_else(
-                || Sheet::new(&self.gpu, "a crowd", wgpu::TextureFormat::Rgba8Unorm, raster.size),
-                Ok,
-            )?;
-            sheet.write(Area::whole(raster.size), &raster.pixels)?;
-            self.draw_image(
-                pass,
-                canvas.images.len(),
-                &GridImage::new(raster.rect, &sheet, Finish::Overlay, 1.0),
-            );
-            self.raster = Some(sheet);
+        self.instances.draw(pass, &canvas.quads);
+        if let Some(specks) = &canvas.specks {
+            match self.speck_instances.clone() {
+                Some(pipeline) => self.draw_specks(pass, &pipeline, specks),
+                None => self.draw_raster(pass, specks, view.visible())?,
+            }
         }
         Ok(())
     }
 
-    fn draw_image(&mut self, pass: &mut wgpu::RenderPass, slot: usize, image: &GridImage) {
-        let (pipeline, sampler) = match image.finish {
-            Finish::Crisp => (&self.grid, &self.crisp),
-            Finish::Smooth => (&self.grid, &self.smooth),
-            Finish::Light => (&self.light, &self.smooth),
-            Finish::Overlay => (&self.overlay, &self.crisp),
+    fn draw_specks(&mut self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, specks: &Specks) {
+        self.gpu.write(&self.speck_units, &specks.grid.units);
+        let resources = [(0, self.speck_units.as_entire_binding())];
+        let group = Gpu::bind_group(&self.gpu.device, &pipeline.get_bind_group_layout(0), &resources);
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        self.instances.draw(pass, &specks.list);
+    }
+
+    fn draw_raster(&mut self, pass: &mut wgpu::RenderPass, specks: &Specks, visible: Rect) -> Result<()> {
+        let size = specks.grid.pixels;
+        let sheet = match self.raster.take().filter(|sheet| sheet.size() == size) {
+            Some(sheet) => sheet,
+            None => Sheet::new(&self.gpu, "a crowd", wgpu::TextureFormat::Rgba8Unorm, size)?,
         };
-        self.select(
-            pass,
-            pipeline,
-            &[
-                (1, wgpu::BindingResource::TextureView(&image.texture)),
-                (2, wgpu::BindingResource::Sampler(sampler)),
-            ],
-        );
-        self.draw_quads(pass, slot, &[image.quad]);
+        sheet.write(Area::whole(size), &specks.rasterize())?;
+        self.draw_image(pass, &GridImage::new(visible, &sheet, Finish::Overlay));
+        self.raster = Some(sheet);
+        Ok(())
+    }
+
+    fn draw_image(&mut self, pass: &mut wgpu::RenderPass, image: &GridImage) {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let sampler = if image.finish == Finish::Smooth { &self.smooth } else { &self.crisp };
+        let mut resources = vec![(1, TextureView(&image.texture)), (2, Sampler(sampler))];
+        let mut pipeline = if image.finish == Finish::Overlay { &self.overlay } else { &self.grid };
+        if let Some(halo) = &image.halo {
+            resources.extend([(3, TextureView(halo)), (4, Sampler(&self.smooth))]);
+            pipeline = &self.glowing_grid;
+        }
+        self.select(pass, pipeline, &resources);
+        self.instances.draw(pass, &[image.quad]);
     }
 
     fn select(
@@ -174,31 +184,18 @@ impl Renderer {
             &[],
         );
     }
-
-    fn draw_quads(&mut self, pass: &mut wgpu::RenderPass, slot: usize, quads: &[Quad]) {
-        let bytes: &[u8] = bytemuck::cast_slice(quads);
-        let create = |size: usize| {
-            self.gpu.buffer("quads", size.next_power_of_two() as u64, wgpu::BufferUsages::VERTEX)
-        };
-        if self.instances.len() <= slot {
-            self.instances.resize_with(slot + 1, || create(size_of::<Quad>()));
-        }
-        if self.instances[slot].size() < bytes.len() as u64 {
-            self.instances[slot] = create(bytes.len());
-        }
-        self.gpu.queue.write_buffer(&self.instances[slot], 0, bytes);
-        pass.set_vertex_buffer(0, self.instances[slot].slice(..));
-        pass.draw(0..4, 0..quads.len() as u32);
-    }
 }
 
 fn pipeline(
     gpu: &Gpu,
     module: &wgpu::ShaderModule,
+    instance: wgpu::VertexBufferLayout,
     fragment: &str,
     format: wgpu::TextureFormat,
     blend: Option<wgpu::BlendState>,
 ) -> wgpu::RenderPipeline {
+    // The target stays opaque. What does not blend writes all channels, so that it need not read them first.
+    let write_mask = if blend.is_some() { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(fragment),
         layout: None,
@@ -206,13 +203,7 @@ fn pipeline(
             module,
             entry_point: Some("corner"),
             compilation_options: Default::default(),
-            buffers: &[Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Quad>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![
-                    0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint32
-                ],
-            })],
+            buffers: &[Some(instance)],
         },
         primitive: wgpu::PrimitiveState {
             topology: wgpu::PrimitiveTopology::TriangleStrip,
@@ -224,7 +215,7 @@ fn pipeline(
             module,
             entry_point: Some(fragment),
             compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })],
+            targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask })],
         }),
         multiview_mask: None,
         cache: None,

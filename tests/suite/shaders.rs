@@ -1,8 +1,9 @@
 //! Checks of the WGSL that need no GPU.
 
+use naga::back::PipelineConstants;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use simdeck::gpu::Shader;
-use simdeck::sims::KINDS;
+use simdeck::gpu::{BoundKernel, Shader, ShapeTable};
+use simdeck::sims::{KINDS, gas, powder};
 
 fn every_shader() -> impl Iterator<Item = (&'static Shader, naga::Module)> {
     let shaders = KINDS
@@ -17,13 +18,70 @@ fn every_shader() -> impl Iterator<Item = (&'static Shader, naga::Module)> {
     })
 }
 
+static TABLES: &[&ShapeTable] = &[
+    &gas::STEP_SHAPES,
+    &gas::TOTALS_SHAPES,
+    &powder::STEP_SHAPES,
+    &powder::COUNT_SHAPES,
+    &simdeck::render::COLOUR_SHAPES,
+    &simdeck::gpu::COPY_SHAPES,
+];
+
+/// Every switch off, and every switch on, in the shader's default shape and its first for hardware.
+fn settings(shader: &'static Shader, module: &naga::Module) -> Vec<PipelineConstants> {
+    let is_switch = |constant: &&naga::Override| {
+        let init = constant.init.map(|init| &module.global_expressions[init]);
+        matches!(init, Some(naga::Expression::Literal(naga::Literal::Bool(_))))
+    };
+    let switches: Vec<_> = module.overrides.iter().map(|(_, constant)| constant).filter(is_switch).collect();
+    let mut shapes = vec![Vec::new()];
+    for table in TABLES.iter().filter(|table| table.shaders.iter().any(|own| own.name == shader.name)) {
+        shapes.push(table.hardware[0].1.variant(shader, &[]).constants);
+    }
+    let mut settings = Vec::new();
+    for shape in shapes {
+        for value in [0.0, 1.0] {
+            let switches = switches.iter().map(|switch| (switch.name.clone().unwrap(), value));
+            settings
+                .push(shape.iter().map(|(name, value)| (name.to_string(), *value)).chain(switches).collect());
+        }
+    }
+    settings
+}
+
+#[test]
+fn every_shader_and_shape_is_within_the_default_limits_of_webgpu() {
+    use naga::{AddressSpace, ImageClass, TypeInner};
+    let limits = wgpu::Limits::default();
+    for shape in TABLES.iter().flat_map(|table| table.all()) {
+        assert!(shape.workgroup.element_product() <= limits.max_compute_invocations_per_workgroup, "{shape}");
+    }
+    for (shader, module) in every_shader() {
+        let mut storage_textures = 0;
+        let mut workgroup_bytes = 0;
+        for (_, variable) in module.global_variables.iter() {
+            match &module.types[variable.ty].inner {
+                TypeInner::Image { class: ImageClass::Storage { .. }, .. } => storage_textures += 1,
+                other if variable.space == AddressSpace::WorkGroup => {
+                    workgroup_bytes += other.size(module.to_ctx())
+                }
+                _ => {}
+            }
+        }
+        assert!(storage_textures <= limits.max_storage_textures_per_shader_stage, "{}", shader.name);
+        assert!(workgroup_bytes <= limits.max_compute_workgroup_storage_size, "{}", shader.name);
+    }
+}
+
 #[test]
 fn every_shader_is_valid_with_no_optional_capability() {
     for (shader, module) in every_shader() {
         let outcome = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
         assert!(outcome.is_ok(), "{}: {}", shader.name, outcome.unwrap_err().emit_to_string(shader.source));
         for kernel in module.entry_points.iter().filter(|entry| entry.stage == naga::ShaderStage::Compute) {
-            assert_eq!(kernel.workgroup_size, simdeck::gpu::BoundKernel::WORKGROUP.extend(1).to_array());
+            if kernel.workgroup_size_overrides.is_none() {
+                assert_eq!(kernel.workgroup_size, BoundKernel::WORKGROUP.extend(1).to_array());
+            }
         }
     }
 }
@@ -33,13 +91,13 @@ fn every_shader_translates_to_spirv_msl_hlsl_and_glsl() {
     use naga::back::{self, glsl, hlsl, msl, spv};
     for (shader, module) in every_shader() {
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
-        // With every switch off, and with every switch on.
-        for (entry, value) in module.entry_points.iter().flat_map(|entry| [(entry, 0.0), (entry, 1.0)]) {
-            let constants =
-                module.overrides.iter().map(|(_, switch)| (switch.name.clone().unwrap(), value)).collect();
+        let settings = settings(shader, &module);
+        for (entry, constants) in
+            module.entry_points.iter().flat_map(|entry| settings.iter().map(move |each| (entry, each)))
+        {
             let stage = Some((entry.stage, entry.name.as_str()));
             let (module, info) =
-                back::pipeline_constants::process_overrides(&module, &info, stage, &constants).unwrap();
+                back::pipeline_constants::process_overrides(&module, &info, stage, constants).unwrap();
             let check = |language: &str, outcome: Result<usize, String>| {
                 assert!(
                     outcome.as_ref().is_ok_and(|length| *length > 50),

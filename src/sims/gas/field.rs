@@ -14,15 +14,12 @@ use crate::base::pending::Pending;
 use crate::geometry::Area;
 use crate::gpu::{Gpu, Sheet};
 
-/// The cells that one thread works on; `STRIP` in `grid.wgsl`.
-const STRIP: UVec2 = uvec2(4, 16);
-
 /// One of the two buffers that swap roles.
 pub struct Buffer {
     pub cells: Sheet,
     pub dye: Sheet,
-    /// Each strip's range of velocities.
-    pub speeds: Sheet,
+    /// How far each tile has to look for arriving gas; see `reach.wgsl`.
+    pub reach: wgpu::Buffer,
 }
 
 /// Until dye or fixtures are first used, their sheets are a single texel that no shader reads.
@@ -47,7 +44,7 @@ impl Field {
             anyhow::Ok(Buffer {
                 cells: sheet(texels(size, 3))?,
                 dye: sheet(UVec2::ONE)?,
-                speeds: sheet(strips(size))?,
+                reach: gpu.storage("the gas's reach", super::kernels::reach_bytes(gpu, size)),
             })
         };
         Ok(Self {
@@ -60,10 +57,6 @@ impl Field {
             marks: Sheet::new(gpu, "the obstacles", Rgba32Uint, UVec2::ONE)?,
             emitters: sheet(uvec2(256, 2))?,
         })
-    }
-
-    pub fn strips(&self) -> UVec2 {
-        strips(self.size)
     }
 
     /// Handles to the sheets that hold the state now.
@@ -162,8 +155,4 @@ impl Field {
         read_planes(&self.buffers[self.current].cells, area)
             .map(move |cells| bytemuck::cast_slice(&cells[area.index(first)..][..count as usize]).to_vec())
     }
-}
-
-fn strips(size: UVec2) -> UVec2 {
-    (size + STRIP - 1) / STRIP
 }

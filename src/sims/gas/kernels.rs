@@ -1,24 +1,43 @@
 //! The gas's shaders, and how each is wired to the grids.
 
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 use wgpu::BindingResource;
 
 use super::field::Field;
+use super::planes::LANES;
 use super::rule::{Grid, Rule};
 use crate::base::pending::Pending;
-use crate::gpu::{BoundKernel, Gpu, Kernel, Shader, Variant, shared_struct, wgsl};
+use crate::gpu::{
+    BoundKernel, Gpu, Kernel, Kernels, Shader, Shape, ShapeTable, Variant, shared_struct, wgsl,
+};
 
 pub static TRANSPORT: Shader = Shader {
     name: "gas/transport",
-    source: wgsl!("gas/grid", "gas/edges", "gas/speeds", "gas/store", "gas/transport"),
+    source: wgsl!(
+        "common/shape",
+        "gas/grid",
+        "gas/edges",
+        "gas/strips",
+        "gas/moves",
+        "gas/reach",
+        "gas/store",
+        "gas/shares",
+        "gas/near",
+        "gas/wide",
+        "gas/far",
+        "gas/transport"
+    ),
     layouts: &[Grid::LAYOUT],
 };
 pub static FORCES: Shader = Shader {
     name: "gas/forces",
     source: wgsl!(
+        "common/shape",
         "gas/grid",
         "gas/edges",
-        "gas/speeds",
+        "gas/strips",
+        "gas/moves",
+        "gas/reach",
         "gas/store",
         "gas/flux",
         "gas/swirl",
@@ -27,10 +46,53 @@ pub static FORCES: Shader = Shader {
     ),
     layouts: &[],
 };
-pub static MEASURE: Shader =
-    Shader { name: "gas/measure", source: wgsl!("gas/grid", "gas/speeds", "gas/measure"), layouts: &[] };
-pub static TOTALS: Shader =
-    Shader { name: "gas/totals", source: wgsl!("gas/grid", "gas/totals"), layouts: &[Totals::LAYOUT] };
+pub static MEASURE: Shader = Shader {
+    name: "gas/measure",
+    source: wgsl!(
+        "common/shape",
+        "gas/grid",
+        "gas/edges",
+        "gas/strips",
+        "gas/moves",
+        "gas/reach",
+        "gas/measure"
+    ),
+    layouts: &[],
+};
+pub static TOTALS: Shader = Shader {
+    name: "gas/totals",
+    source: wgsl!("common/shape", "gas/grid", "gas/totals"),
+    layouts: &[Totals::LAYOUT],
+};
+
+/// A thread works on a column of texels, which is four cells wide. Strips of 16 rows or more must be
+/// a multiple of four, for `far.wgsl`.
+pub static STEP_SHAPES: ShapeTable = ShapeTable {
+    shaders: &[&TRANSPORT, &FORCES, &MEASURE],
+    software: Shape::new([8, 1], 32),
+    hardware: &[
+        (0, Shape::new([4, 16], 1)),
+        (1 << 20, Shape::new([8, 8], 4)),
+        (1 << 22, Shape::new([16, 4], 8)),
+    ],
+    alternatives: &[Shape::new([16, 8], 1), Shape::new([16, 8], 4), Shape::new([32, 4], 12)],
+};
+/// Always chosen as for hardware, since another shape would round the sums differently.
+pub static TOTALS_SHAPES: ShapeTable = ShapeTable {
+    shaders: &[&TOTALS],
+    software: Shape::new([16, 2], 16),
+    hardware: &[(0, Shape::new([16, 2], 4)), (1 << 19, Shape::new([16, 2], 16))],
+    alternatives: &[],
+};
+
+/// The bytes of `reach.wgsl`'s words for a grid of `size`, in the shape that `gpu` gives it.
+pub fn reach_bytes(gpu: &Gpu, size: UVec2) -> u64 {
+    4 * u64::from(workgroups(gpu.shape(&STEP_SHAPES, size), size).element_product())
+}
+
+fn workgroups(shape: Shape, size: UVec2) -> UVec2 {
+    shape.workgroups(size.with_x(size.x.div_ceil(LANES)))
+}
 
 shared_struct! {
     pub struct Totals {
@@ -73,65 +135,90 @@ impl<'a> Wiring<'a> {
             .concat()
     }
 
+    /// The workgroups of each of the [`Self::stages`].
+    pub fn tiles(self) -> UVec2 {
+        workgroups(self.step_shape(), self.field.size)
+    }
+
+    fn step_shape(self) -> Shape {
+        self.gpu.shape(&STEP_SHAPES, self.field.size)
+    }
+
+    fn totals_shape(self) -> Shape {
+        TOTALS_SHAPES.choose(Kernels::Hardware, self.field.size)
+    }
+
+    fn whole_texels(self) -> (&'static str, f64) {
+        ("WHOLE_TEXELS", self.field.size.x.is_multiple_of(LANES).into())
+    }
+
     fn forces_variant(self, rule: &Rule) -> Option<Variant> {
-        let constants =
-            self.constants(&[("FLUXES", rule.has_fluxes.into()), ("SWIRL", rule.has_swirl.into())]);
-        (rule.has_forces || self.field.fixtures.is_some()).then(|| Variant::new(&FORCES, &constants))
+        let own = [("FLUXES", rule.has_fluxes.into()), ("SWIRL", rule.has_swirl.into()), self.whole_texels()];
+        let is_needed = rule.has_forces || self.field.fixtures.is_some();
+        is_needed.then(|| self.step_shape().variant(&FORCES, &self.constants(&own)))
     }
 
     fn transport_variant(self) -> Variant {
-        Variant::new(&TRANSPORT, &[("DYE", self.field.has_dye.into())])
+        self.step_shape().variant(&TRANSPORT, &[("DYE", self.field.has_dye.into()), self.whole_texels()])
+    }
+
+    fn measure_variant(self) -> Variant {
+        self.step_shape().variant(&MEASURE, &[])
     }
 
     /// All that a step runs.
     pub fn step_variants(self, rule: &Rule) -> Vec<Variant> {
-        let mut variants = vec![Variant::new(&MEASURE, &[]), self.transport_variant()];
+        let mut variants = vec![self.measure_variant(), self.transport_variant()];
         variants.extend(self.forces_variant(rule));
         variants
     }
 
     /// What [`Self::totals`] runs.
     pub fn totals_variant(self) -> Variant {
-        Variant::new(&TOTALS, &[])
+        self.totals_shape().variant(&TOTALS, &[])
     }
 
     /// The stages of a substep, each bound for both ways round the two buffers.
     pub fn stages(self, rule: &Rule) -> Vec<[BoundKernel; 2]> {
-        let bind = |kernel: &Kernel, from: usize, input| {
+        let bind = |kernel: &Kernel, from: usize, own: &[_]| {
+            let old = &self.field.buffers[from];
             let new = &self.field.buffers[1 - from];
-            kernel.bind(&self.reading(
-                from,
-                &[input, (5, new.cells.binding()), (6, new.dye.binding()), (7, new.speeds.binding())],
-            ))
+            let common = [
+                (4, old.reach.as_entire_binding()),
+                (5, new.cells.binding()),
+                (6, new.dye.binding()),
+                (7, new.reach.as_entire_binding()),
+            ];
+            kernel.bind(&self.reading(from, &[&common, own].concat()))
         };
-        let forces = self.forces_variant(rule).map(|variant| {
-            let kernel = self.gpu.kernel(&variant);
-            [0, 1].map(|from| bind(&kernel, from, (8, self.field.emitters.binding())))
-        });
-        let kernel = self.gpu.kernel(&self.transport_variant());
-        let transport =
-            [0, 1].map(|from| bind(&kernel, from, (4, self.field.buffers[from].speeds.binding())));
-        forces.into_iter().chain([transport]).collect()
+        let mut stages = Vec::new();
+        if let Some(variant) = self.forces_variant(rule) {
+            let forces = self.gpu.kernel(&variant);
+            stages.push([0, 1].map(|from| bind(&forces, from, &[(8, self.field.emitters.binding())])));
+        }
+        let transport = self.gpu.kernel(&self.transport_variant());
+        stages.push([0, 1].map(|from| bind(&transport, from, &[])));
+        stages
     }
 
-    pub fn measure_speeds(self) {
-        let speeds = (7, self.field.buffers[self.field.current].speeds.binding());
+    /// Must come before the next step whenever the cells, the edges or the time scale have changed.
+    pub fn mark_reach(self) {
+        let reach = (7, self.field.buffers[self.field.current].reach.as_entire_binding());
         let kernel =
-            self.gpu.kernel(&Variant::new(&MEASURE, &[])).bind(&self.reading(self.field.current, &[speeds]));
-        self.gpu.compute(|pass| kernel.dispatch(pass, self.field.strips()));
+            self.gpu.kernel(&self.measure_variant()).bind(&self.reading(self.field.current, &[reach]));
+        self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, self.tiles()));
     }
 
     /// Partial sums over the grid as it is now.
     pub fn totals(self) -> Pending<Vec<Totals>> {
-        const MOST_WORKGROUPS: UVec2 = uvec2(8, 128);
-        let threads = (self.field.size / 64).clamp(UVec2::ONE, MOST_WORKGROUPS) * BoundKernel::WORKGROUP;
+        let parts = workgroups(self.totals_shape(), self.field.size);
         let totals =
-            self.gpu.storage("gas totals", u64::from(threads.element_product()) * size_of::<Totals>() as u64);
+            self.gpu.storage("gas totals", u64::from(parts.element_product()) * size_of::<Totals>() as u64);
         let kernel = self
             .gpu
             .kernel(&self.totals_variant())
             .bind(&self.reading(self.field.current, &[(10, totals.as_entire_binding())]));
-        self.gpu.compute(|pass| kernel.dispatch(pass, threads));
+        self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, parts));
         self.gpu.read(&totals)
     }
 }

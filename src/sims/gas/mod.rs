@@ -23,6 +23,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use glam::DVec2;
 
+pub use kernels::{STEP_SHAPES, TOTALS_SHAPES};
 pub use profile::ShockTube;
 
 use super::device::sized_work;
@@ -78,7 +79,7 @@ struct Gas {
     step: u64,
     field: Field,
     grid: wgpu::Buffer,
-    /// Whether the cells were written since the strips' speeds were worked out.
+    /// Whether the cells or the parameters have changed since the tiles' reach was marked.
     edited: bool,
     picture: Picture,
     profile: Profile,
@@ -158,17 +159,18 @@ impl Gas {
 impl Simulation for Gas {
     fn step(&mut self, steps: Range<u64>) -> Result<()> {
         if std::mem::take(&mut self.edited) {
-            self.wiring().measure_speeds();
+            self.wiring().mark_reach();
         }
         let rule = Rule::new(&self.params);
         let (stages, drift) = (self.wiring().stages(&rule), self.picture.drift(self.wiring(), &self.params));
         let substeps = (steps.end - steps.start).saturating_mul(rule.substeps);
+        let tiles = self.wiring().tiles();
         self.step = steps.end;
         self.profile.note_change();
         self.gpu.compute_steps(0..substeps, self.workload() as usize * stages.len(), 256, |pass, batch| {
             for _ in batch {
                 for stage in &stages {
-                    stage[self.field.current].dispatch(pass, self.field.strips());
+                    stage[self.field.current].dispatch_workgroups(pass, tiles);
                     self.field.current ^= 1;
                 }
                 drift.iter().for_each(|drift| drift.dispatch(pass, self.field.current));
@@ -181,6 +183,7 @@ impl Simulation for Gas {
             return self.resize(params);
         }
         self.params = params.clone();
+        self.edited = true;
         self.gpu.write(&self.grid, &Rule::new(params).grid);
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::sims::{Param, Params};
 
 pub static COLOUR: Shader = Shader {
     name: "gas/colour",
-    source: wgsl!("gas/grid", "gas/edges", "gas/look", "gas/colour", "render/paint_cells"),
+    source: wgsl!("common/shape", "gas/grid", "gas/edges", "gas/look", "gas/colour", "render/paint_cells"),
     layouts: &[PaintedCells::LAYOUT, Look::LAYOUT],
 };
 pub static DRIFT: Shader = Shader {
@@ -141,7 +141,8 @@ impl Picture {
 }
 
 fn colour_variant(wiring: Wiring, params: &Params) -> Variant {
-    Variant::new(&COLOUR, &wiring.constants(&[("VIEW", f64::from(Scale::new(params).view as u8))]))
+    let view = f64::from(Scale::new(params).view as u8);
+    GridPainter::shape(wiring.gpu).variant(&COLOUR, &wiring.constants(&[("VIEW", view)]))
 }
 
 fn overlay_variant(overlay: &Param) -> Variant {

@@ -48,9 +48,10 @@ pub struct Rule {
 impl Rule {
     pub fn new(params: &Params) -> Self {
         let (time_scale, sound_speed) = (params.real(&TIME_SCALE), params.real(&SOUND_SPEED));
-        let strain = (params.real(&DIFFUSION) + params.real(&VISCOSITY)) / MAX_EXCHANGE
+        // Above 1, the explicit exchanges between cells would be unstable.
+        let stability_number = (params.real(&DIFFUSION) + params.real(&VISCOSITY)) / MAX_EXCHANGE
             + sound_speed / MAX_SOUND_TRAVEL;
-        let substeps = (time_scale * strain).ceil().max(1.0);
+        let substeps = (time_scale * stability_number).ceil().max(1.0);
         let dt = time_scale / substeps;
         let rate = |param| (params.real(param) * dt) as f32;
         let kept = |share_lost| (1.0 - params.real(share_lost)).powf(dt) as f32;
@@ -76,9 +77,9 @@ impl Rule {
         Self {
             grid,
             substeps: if time_scale == 0.0 { 0 } else { substeps as u64 },
-            has_forces: strain > 0.0
+            has_forces: stability_number > 0.0
                 || [GRAVITY, WIND, DRAG, DECAY, SWIRL, BUOYANCY, DYE_FADE].iter().any(is_on),
-            has_fluxes: strain > 0.0,
+            has_fluxes: stability_number > 0.0,
             has_swirl: is_on(&SWIRL),
         }
     }

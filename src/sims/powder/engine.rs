@@ -12,7 +12,7 @@ use super::materials::Materials;
 use super::table;
 use crate::base::pending::Pending;
 use crate::geometry::Area;
-use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
+use crate::gpu::{BoundKernel, Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct, wgsl};
 use crate::random;
 use crate::render::{Canvas, GridPainter};
 
@@ -25,6 +25,7 @@ pub static STEP: Shader = Shader {
     name: "powder/step",
     source: wgsl!(
         "common/hash",
+        "common/shape",
         "powder/cells",
         "powder/tiles",
         "powder/strips",
@@ -38,6 +39,7 @@ pub static LEVEL: Shader = Shader {
     name: "powder/level",
     source: wgsl!(
         "common/hash",
+        "common/shape",
         "powder/cells",
         "powder/tiles",
         "powder/strips",
@@ -46,21 +48,39 @@ pub static LEVEL: Shader = Shader {
     ),
     layouts: &[],
 };
-pub static COUNT: Shader =
-    Shader { name: "powder/count", source: wgsl!("powder/cells", "powder/count"), layouts: &[] };
+pub static COUNT: Shader = Shader {
+    name: "powder/count",
+    source: wgsl!("common/shape", "powder/cells", "powder/count"),
+    layouts: &[],
+};
 pub static COLOUR: Shader = Shader {
     name: "powder/colour",
-    source: wgsl!("powder/cells", "powder/tiles", "powder/colour", "render/paint_cells"),
+    source: wgsl!("common/shape", "powder/cells", "powder/tiles", "powder/colour", "render/paint_cells"),
     layouts: &[],
+};
+
+/// A thread works on a column of chunks, and a workgroup's strips must make up one [`TILE`] in at least two
+/// rows of threads.
+pub static STEP_SHAPES: ShapeTable = ShapeTable {
+    shaders: &[&STEP, &LEVEL],
+    software: Shape::new([16, 2], 32),
+    hardware: &[(0, Shape::new([16, 4], 16))],
+    alternatives: &[Shape::new([16, 8], 8), Shape::new([16, 16], 4)],
+};
+/// A thread counts a column of cells.
+pub static COUNT_SHAPES: ShapeTable = ShapeTable {
+    shaders: &[&COUNT],
+    software: Shape::new([16, 2], 256),
+    hardware: &[(0, Shape::new([64, 4], 4)), (1 << 22, Shape::new([64, 4], 32))],
+    alternatives: &[],
 };
 
 /// Each step of a submission has its own slot in one uniform buffer. Even, so that a slot keeps its parity.
 const SLOTS: u64 = 64;
 /// The largest alignment that an adapter may ask of a uniform.
 const SLOT_BYTES: usize = 256;
-/// `TILE` in `tiles.wgsl`, and `STRIP_ROWS` in `count.wgsl`.
+/// As in `tiles.wgsl`.
 const TILE: UVec2 = uvec2(32, 64);
-const COUNT_ROWS: u32 = 256;
 
 shared_struct! {
     pub struct World {
@@ -71,8 +91,8 @@ shared_struct! {
         key: u32,
         clock: u32,
         pub may_sleep: u32,
-        is_levelling: u32,
         pub grain: f32,
+        padding: u32,
     }
 }
 
@@ -90,7 +110,7 @@ pub struct Engine {
     /// Levelling's field, and a second that it passes through in each step.
     heads: Option<[Sheet; 2]>,
     table: Sheet,
-    stirred_at: wgpu::Buffer,
+    woken_at: wgpu::Buffer,
     rosters: [wgpu::Buffer; 2],
     worlds: wgpu::Buffer,
     slots: Vec<Slot>,
@@ -118,7 +138,7 @@ impl Engine {
             painter: GridPainter::new(gpu),
             heads: None,
             table,
-            stirred_at: gpu.storage("stirred tiles", tile_bytes),
+            woken_at: gpu.storage("woken tiles", tile_bytes),
             rosters: [roster(), roster()],
             worlds: gpu.buffer("powder steps", SLOTS * SLOT_BYTES as u64, wgpu::BufferUsages::UNIFORM),
             slots: Vec::new(),
@@ -133,7 +153,6 @@ impl Engine {
         if is_on != self.heads.is_some() {
             let sheet = || Sheet::new(&self.gpu, "levelling", R32Uint, self.field.size);
             self.heads = if is_on { Some([sheet()?, sheet()?]) } else { None };
-            self.world.is_levelling = is_on.into();
             self.slots.clear();
         }
         Ok(())
@@ -145,11 +164,12 @@ impl Engine {
 
     /// Keeps the tiles round `area` awake for the next two steps at least.
     pub fn wake(&self, area: Area) {
-        let tiles = Area { min: area.min / TILE, max: area.max / TILE + 1 };
+        let first = (area.min / TILE).saturating_sub(UVec2::ONE);
+        let tiles = Area { min: first, max: (area.max / TILE + 2).min(self.world.tiles.as_uvec2()) };
         let stamps = vec![self.world.clock; tiles.size().x as usize];
         for row in tiles.min.y..tiles.max.y {
             let first = u64::from(row * self.world.tiles.x as u32 + tiles.min.x);
-            self.gpu.queue.write_buffer(&self.stirred_at, 4 * first, bytemuck::cast_slice(&stamps));
+            self.gpu.queue.write_buffer(&self.woken_at, 4 * first, bytemuck::cast_slice(&stamps));
         }
     }
 
@@ -181,16 +201,24 @@ impl Engine {
 
     /// All that a step runs, in order.
     pub fn step_variants(&self) -> Vec<Variant> {
-        let mut variants = vec![Variant::new(&SCHEDULE, &[]), Variant::new(&STEP, &[])];
+        let shape = self.gpu.shape(&STEP_SHAPES, self.field.size);
+        let mut variants = vec![Variant::new(&SCHEDULE, &[]), shape.variant(&STEP, &[self.levelling()])];
         if self.heads.is_some() {
-            variants.extend([false, true].map(|moves| Variant::new(&LEVEL, &[("MOVES", moves.into())])));
+            variants.extend(
+                [false, true]
+                    .map(|moves| shape.variant(&LEVEL, &[self.levelling(), ("MOVES", moves.into())])),
+            );
         }
         variants
     }
 
     /// What [`Self::count`] runs.
     pub fn count_variant(&self) -> Variant {
-        Variant::new(&COUNT, &[])
+        self.gpu.shape(&COUNT_SHAPES, self.field.size).variant(&COUNT, &[])
+    }
+
+    fn levelling(&self) -> (&'static str, f64) {
+        ("LEVELLING", self.heads.is_some().into())
     }
 
     /// All that [`Self::draw`] runs.
@@ -199,10 +227,7 @@ impl Engine {
     }
 
     fn colour_variant(&self, shows_chunks: bool) -> Variant {
-        Variant::new(
-            &COLOUR,
-            &[("CHUNKS", shows_chunks.into()), ("LEVELLING", self.world.is_levelling.into())],
-        )
+        GridPainter::shape(&self.gpu).variant(&COLOUR, &[("CHUNKS", shows_chunks.into()), self.levelling()])
     }
 
     fn slot(&self, slot: u64) -> Slot {
@@ -214,7 +239,7 @@ impl Engine {
         };
         let common = [
             (0, BindingResource::Buffer(world)),
-            (4, self.stirred_at.as_entire_binding()),
+            (4, self.woken_at.as_entire_binding()),
             (5, self.rosters[old].as_entire_binding()),
         ];
         let bind = |variant: &Variant, more: &[_]| self.gpu.kernel(variant).bind(&[&common, more].concat());
@@ -239,9 +264,8 @@ impl Engine {
             (3, counts.as_entire_binding()),
         ];
         let kernel = self.gpu.kernel(&self.count_variant()).bind(&resources);
-        self.gpu.compute(|pass| {
-            kernel.dispatch(pass, self.field.size.with_y(self.field.size.y.div_ceil(COUNT_ROWS)))
-        });
+        let workgroups = self.gpu.shape(&COUNT_SHAPES, self.field.size).workgroups(self.field.size);
+        self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, workgroups));
         self.gpu.read(&counts)
     }
 
@@ -251,7 +275,7 @@ impl Engine {
             (0, world.as_entire_binding()),
             (1, self.field.cells().binding()),
             (2, self.table.binding()),
-            (4, self.stirred_at.as_entire_binding()),
+            (4, self.woken_at.as_entire_binding()),
         ];
         self.painter.paint(canvas, self.field.size, &self.colour_variant(shows_chunks), &resources)
     }

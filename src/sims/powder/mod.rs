@@ -15,6 +15,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{DVec2, IVec2, dvec2, ivec2};
 
+pub use engine::{COUNT_SHAPES, STEP_SHAPES};
 pub use materials::{Material, Materials, Reaction};
 
 use super::{

@@ -2,12 +2,16 @@
 
 use super::materials::{AIR, Kind, Material, Materials};
 
-const FLUID: u32 = 1;
-const SINKS: u32 = 2;
-const RESTS: u32 = 4;
-const FLOWS: u32 = 8;
-const SLIDES: u32 = 16;
-const DRIFTS: u32 = 32;
+const RESTS: u32 = 1;
+const FLOWS: u32 = 2;
+const SLIDES: u32 = 4;
+const DRIFTS: u32 = 8;
+const REACTIVE: u32 = 16;
+const REMAINS_SHIFT: u32 = 5;
+const AGEING_SHIFT: u32 = 13;
+const RANK_SHIFT: u32 = 22;
+const SINKS: u32 = 1 << 30;
+const IMPASSABLE: u32 = 1 << 31;
 const CERTAIN: f64 = 16383.0;
 /// How often a source fills an empty cell beside it.
 const SOURCE_CHANCE: f64 = 0.3;
@@ -18,15 +22,23 @@ pub type Row = [u32; 256];
 
 pub fn pack(materials: &Materials) -> Vec<Row> {
     let mut rows = reactions(materials);
-    let mut row = |entry: &dyn Fn(&Material) -> u32| {
-        rows.push(std::array::from_fn(|id| materials.with_id(id as u8).map_or(0, entry)));
+    let row = |unknown: u32, entry: &dyn Fn(&Material) -> u32| -> Row {
+        std::array::from_fn(|id| materials.with_id(id as u8).map_or(unknown, entry))
     };
-    row(&|material| traits(material, materials));
-    row(&|material| u32::from_le_bytes(material.colour.with_alpha(graininess(material.kind)).0));
-    row(&|material| {
+    let traits = row(IMPASSABLE, &|material| traits(material, materials, &rows));
+    let young =
+        row(0, &|material| u32::from_le_bytes(material.colour.with_alpha(graininess(material.kind)).0));
+    let old = row(0, &|material| {
         u32::from_le_bytes(material.old_colour.unwrap_or(material.colour).with_alpha(material.glow).0)
     });
+    rows.extend([traits, young, old]);
     rows
+}
+
+/// Of two materials that react, the one with the higher id is marked, which leaves the classic ones clear.
+fn is_reactive(material: &Material, reactions: &[Row]) -> bool {
+    let id = usize::from(material.id);
+    material.lifetime.is_some() || reactions[id][..=id].iter().any(|entry| *entry != 0)
 }
 
 fn graininess(kind: Kind) -> f64 {
@@ -38,13 +50,13 @@ fn graininess(kind: Kind) -> f64 {
     }
 }
 
-fn traits(material: &Material, materials: &Materials) -> u32 {
+fn traits(material: &Material, materials: &Materials, reactions: &[Row]) -> u32 {
     let flags = match material.kind {
-        Kind::Wall | Kind::Source => 0,
-        Kind::Air | Kind::Gas => SINKS | FLUID | DRIFTS,
-        Kind::Solid => SINKS | RESTS,
-        Kind::Semisolid => SINKS | RESTS | SLIDES,
-        Kind::Liquid => SINKS | RESTS | FLUID | FLOWS,
+        Kind::Wall | Kind::Source => IMPASSABLE,
+        Kind::Air | Kind::Gas => SINKS | DRIFTS,
+        Kind::Solid => IMPASSABLE | SINKS | RESTS,
+        Kind::Semisolid => IMPASSABLE | SINKS | RESTS | SLIDES,
+        Kind::Liquid => SINKS | RESTS | FLOWS,
     };
     let rank = materials.all.iter().filter(|other| other.density < material.density).count() as u32;
     let ageing = material.lifetime.map_or(0, |lifetime| {
@@ -52,7 +64,12 @@ fn traits(material: &Material, materials: &Materials) -> u32 {
         let exponent = rate.ilog2() - 5;
         exponent << 5 | (rate >> exponent & 31)
     });
-    flags | rank << 7 | u32::from(material.becomes) << 15 | ageing << 23
+    let reactive = if is_reactive(material, reactions) { REACTIVE } else { 0 };
+    flags
+        | reactive
+        | u32::from(material.becomes) << REMAINS_SHIFT
+        | ageing << AGEING_SHIFT
+        | rank << RANK_SHIFT
 }
 
 /// Row j, column i is what happens to material i beside material j.
@@ -97,4 +114,21 @@ fn reactions(materials: &Materials) -> Vec<Row> {
         }
     }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_step_skips_reactions_for_the_classic_materials_and_for_no_pair_that_has_one() {
+        let rows = pack(&Materials::new(None).unwrap());
+        let is_marked = |id: usize| rows[256][id] & REACTIVE != 0;
+        assert!(!(0..5).any(is_marked));
+        for (first, reactions) in rows[..256].iter().enumerate() {
+            for (second, entry) in reactions.iter().enumerate() {
+                assert!(*entry == 0 || is_marked(first) || is_marked(second), "{first} beside {second}");
+            }
+        }
+    }
 }

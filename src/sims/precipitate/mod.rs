@@ -142,11 +142,11 @@ impl Simulation for Precipitate {
     fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
         canvas.rect(self.bounds(), Colour::VESSEL);
         let (strata, step) = (strata(), self.step.max(1) as f64);
-        let mut crowd = Crowd::new(canvas, self.container.count());
+        let mut crowd = Crowd::of_rects(canvas, self.container.count(), self.particle_size.as_dvec2());
         self.container.for_each(|_, Particle { position, phase, settled_at }| {
             let stratum = ((f64::from(settled_at) / step * STRATA as f64) as usize).min(STRATA - 1);
-            let rect = Rect { min: position.as_dvec2(), max: (position + self.particle_size).as_dvec2() };
-            crowd.rect(rect, if phase == Phase::Settled { strata[stratum] } else { colour_of(phase) });
+            let centre = position.as_dvec2() + self.particle_size.as_dvec2() / 2.0;
+            crowd.add(centre, if phase == Phase::Settled { strata[stratum] } else { colour_of(phase) });
         });
         Ok(())
     }

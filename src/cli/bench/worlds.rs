@@ -1,0 +1,75 @@
+//! The worlds that `--large` and `--tune` time.
+
+use anyhow::Result;
+
+use crate::gpu::Gpu;
+use crate::sims::State;
+use crate::{Setup, random};
+
+const AIR: u8 = 0;
+const SAND: u8 = 3;
+const WATER: u8 = 4;
+
+/// The work that `docs/performance.md` reports, on grids large enough to keep the adapter busy.
+pub fn large(gpu: &Gpu) -> Result<Vec<Setup>> {
+    let side = if gpu.is_software() { 1024 } else { 8192 };
+    let precipitate = Setup::target("precipitate")?
+        .with("count", 1e6)?
+        .with("width", 3162)?
+        .with("height", 3162)?
+        .with("chance", 0.1)?;
+    let mut setups = vec![
+        classic_gas(side)?,
+        wind_tunnel(side)?,
+        busy_powder(side)?,
+        resting_powder(side)?,
+        named("precipitate 1M", precipitate),
+        named("box 1M", Setup::target("box")?.with("count", 1e6)?),
+        classic_gas(200)?,
+    ];
+    if !gpu.is_software() {
+        // The size at which the goals for a step and a frame are set.
+        setups.extend([classic_gas(4096)?, wind_tunnel(4096)?, busy_powder(4096)?]);
+    }
+    Ok(setups)
+}
+
+pub fn classic_gas(side: u32) -> Result<Setup> {
+    square("gas", "gas", side)
+}
+
+/// With pressure, viscosity and obstacles.
+pub fn wind_tunnel(side: u32) -> Result<Setup> {
+    square("gas/wind-tunnel", "gas, wind tunnel", side)
+}
+
+/// A quarter sand and a quarter water, scattered.
+pub fn busy_powder(side: u32) -> Result<Setup> {
+    let material = |x, y| [AIR, AIR, SAND, WATER][(random::hash(1, u64::from(y * side + x)) % 4) as usize];
+    powder("powder, busy", side, material)
+}
+
+/// Water on sand, with a small block of sand falling from the top.
+fn resting_powder(side: u32) -> Result<Setup> {
+    let material = |x, y| match (x * 25 / side, y * 8 / side) {
+        (_, 0..2) | (12, 7) => SAND,
+        (_, 2..4) => WATER,
+        _ => AIR,
+    };
+    powder("powder, resting", side, material)
+}
+
+fn powder(title: &str, side: u32, material: impl Fn(u32, u32) -> u8) -> Result<Setup> {
+    let materials = (0..side * side).map(|cell| material(cell % side, cell / side)).collect();
+    Ok(square("powder", title, side)?.with_state(State::default().with("materials", materials)))
+}
+
+fn square(target: &str, title: &str, side: u32) -> Result<Setup> {
+    let setup = Setup::target(target)?.with("width", side)?.with("height", side)?;
+    Ok(named(&format!("{title} {side}²"), setup))
+}
+
+fn named(name: &str, mut setup: Setup) -> Setup {
+    setup.presentation.name = name.into();
+    setup
+}

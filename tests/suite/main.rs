@@ -9,6 +9,7 @@ mod gas;
 mod history;
 mod input_files;
 mod kept_work;
+mod kernels;
 mod library;
 mod never_waiting;
 mod numpy;

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use glam::{dvec2, uvec2};
-use simdeck::documents::outputs::Outputs;
 use simdeck::geometry::Shape;
+use simdeck::internals::documents::outputs::Outputs;
+use simdeck::internals::run::History;
 use simdeck::sims::{Edit, Paint};
-use simdeck::{History, LazyGpu, Run, Setup};
+use simdeck::{LazyGpu, Run, Setup};
 
 const SIZES: [(&str, [&str; 3]); 4] = [
     ("gas", ["", "width=631 height=633", "width=2001 height=1999"]),
@@ -50,7 +51,7 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> simdeck::Result<Vec<(String, f64)>> 
             best = best.min(began.elapsed());
         }
         rows.push((name.to_owned(), best.as_secs_f64() * 1e3));
-        simdeck::Result::Ok(())
+        simdeck::Result::<()>::Ok(())
     };
     time("start", &mut || Run::new(setup, gpu).map(drop))?;
     let mut run = Run::new(setup, gpu)?;

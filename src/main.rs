@@ -7,5 +7,5 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread exists yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    simdeck::cli::main()
+    simdeck::internals::cli::main()
 }

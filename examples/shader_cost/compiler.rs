@@ -10,7 +10,7 @@ use ash::vk;
 use naga::back::{pipeline_constants, spv};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use simdeck::gpu::Variant;
+use simdeck::internals::gpu::Variant;
 
 const AMD_VENDOR_ID: u32 = 0x1002;
 

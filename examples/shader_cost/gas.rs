@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
-use simdeck::gpu::Shape;
+use simdeck::internals::gpu::Shape;
 use simdeck::{LazyGpu, Run, Setup};
 
 use crate::assembly::Block;

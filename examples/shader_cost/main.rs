@@ -10,7 +10,7 @@ mod variants;
 
 use anyhow::{Context, Result, ensure};
 use glam::UVec2;
-use simdeck::gpu::{Kernels, Shader, ShapeTable};
+use simdeck::internals::gpu::{Kernels, Shader, ShapeTable};
 use simdeck::{LazyGpu, Setup, sims};
 
 use compiler::Compiler;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use glam::{UVec2, uvec2};
-use simdeck::gpu::Shape;
+use simdeck::internals::gpu::Shape;
 
 use crate::assembly::Block;
 use crate::compiler::Compiled;

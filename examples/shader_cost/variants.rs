@@ -1,8 +1,8 @@
 //! Lists every compute kernel in every hardware shape, with every setting of its switches.
 
 use anyhow::{Context, Result};
-use simdeck::gpu::{COPY, COPY_SHAPES, Shader, Shape, ShapeTable, Variant};
-use simdeck::render::{self, COLOUR_SHAPES};
+use simdeck::internals::gpu::{COPY, COPY_SHAPES, Shader, Shape, ShapeTable, Variant};
+use simdeck::internals::render::{self, COLOUR_SHAPES};
 use simdeck::sims::{KINDS, gas, powder};
 
 static TABLES: &[&ShapeTable] =

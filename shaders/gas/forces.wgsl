@@ -83,13 +83,14 @@ fn update_strip(corner: vec2<i32>) {
 
 @compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
 fn main(
-    @builtin(global_invocation_id) id: vec3<u32>,
-    @builtin(workgroup_id) tile: vec3<u32>,
+    @builtin(workgroup_id) workgroup: vec3<u32>,
+    @builtin(local_invocation_id) id: vec3<u32>,
     @builtin(local_invocation_index) thread: u32,
 ) {
+    let tile = grid.first_tile + workgroup.xy;
     // The forces have no use for the reach, but the transport will mark this buffer's afresh.
-    take_reach(tile.xy, thread);
-    let corner = vec2<i32>(id.xy) * strip_size();
+    take_reach(tile, thread);
+    let corner = strip_corner(tile, id.xy);
     if all(corner < grid.size) {
         update_strip(corner);
         mark_reach(corner);

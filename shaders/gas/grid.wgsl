@@ -37,6 +37,8 @@ struct Grid {
     sharpening: f32,
     swirl: f32,
     buoyancy: f32,
+    // The tile of the first workgroup. It is above the bottom row only when a long step goes in bands.
+    first_tile: vec2<u32>,
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;

@@ -15,6 +15,11 @@ fn tile_size() -> vec2<u32> {
     return vec2<u32>(strip_size()) * vec2(WORKGROUP_WIDTH, WORKGROUP_HEIGHT);
 }
 
+// The lower left cell of a thread's strip.
+fn strip_corner(tile: vec2<u32>, thread: vec2<u32>) -> vec2<i32> {
+    return vec2<i32>(tile * tile_size()) + vec2<i32>(thread) * strip_size();
+}
+
 // Whether all of a tile's texels, and those on either side of it, are whole.
 fn is_tile_aligned(tile: vec2<u32>) -> bool {
     let right = i32((tile.x + 1u) * tile_size().x);

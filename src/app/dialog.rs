@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, channel};
 use super::deck::Deck;
 use super::notice::Notice;
 use crate::documents::{scene, snapshot};
-use crate::files::{pictures, video};
+use crate::formats::{pictures, video};
 use crate::sims::{KINDS, Kind};
 
 /// What a file is chosen for.

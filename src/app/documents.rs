@@ -25,7 +25,7 @@ use crate::base::job::Job;
 use crate::documents::kept::{KeptFolder, KeptWork};
 use crate::documents::outputs::StatsTable;
 use crate::documents::scene;
-use crate::files::{has_extension, image_size, is_same_file, pictures};
+use crate::formats::{has_extension, image_size, is_same_file, pictures};
 use crate::sims::{Edit, Kind, Param, Params};
 
 pub(super) struct Documents {

@@ -4,11 +4,12 @@ use anyhow::Result;
 use glam::UVec2;
 use image::RgbaImage;
 
+use crate::LazyGpu;
 use crate::base::job::Job;
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::render::Offscreen;
+use crate::run::History;
 use crate::sims::PictureStatus;
-use crate::{History, LazyGpu};
 
 pub(super) struct Photographer {
     /// A target has shaders of its own to compile.

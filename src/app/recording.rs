@@ -12,10 +12,11 @@ use image::RgbaImage;
 
 use super::photographer::Photographer;
 use super::save::Save;
+use crate::LazyGpu;
 use crate::base::job::Job;
 use crate::base::pending::{Pending, until_some};
-use crate::files::video::Video;
-use crate::{History, LazyGpu};
+use crate::formats::video::Video;
+use crate::run::History;
 
 /// The simulation waits while the encoder is this many frames behind.
 const MOST_FRAMES_WAITING: usize = 3;

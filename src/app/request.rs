@@ -8,10 +8,11 @@ use anyhow::Result;
 use super::deck::Deck;
 use super::dialog::Purpose;
 use super::tool_state::{Gesture, Touch};
+use crate::Setup;
+use crate::base::random;
 use crate::documents::kept::KeptWork;
 use crate::render::Camera;
 use crate::sims::{Action, Clip, Edit, Param, Stage, Value};
-use crate::{Setup, random};
 
 pub(super) enum Request {
     Show(usize),

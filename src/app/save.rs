@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::photographer::Photographer;
-use crate::History;
 use crate::base::job::{Cancelled, Job, Progress};
 use crate::documents::{self, snapshot};
-use crate::files::{has_extension, pictures};
+use crate::formats::{has_extension, pictures};
+use crate::run::History;
 use crate::run::history::EditId;
 
 pub(super) struct Save {

@@ -15,15 +15,16 @@ use super::save::Save;
 use super::scene_settings::SceneSettings;
 use super::tool_state::{Gesture, ToolState, Touch};
 use super::watch::Watch;
+use crate::base::geometry::Rect;
 use crate::base::job::Cancelled;
 use crate::base::pending::until;
 use crate::documents::autosave::Autosave;
 use crate::documents::kept::KeptFolder;
-use crate::geometry::Rect;
 use crate::render::Canvas;
+use crate::run::History;
 use crate::run::history::{Activity, EditId, Moment};
 use crate::sims::{Edit, Param, PictureStatus, Stage, Stat, Value};
-use crate::{History, LazyGpu, Run, Setup};
+use crate::{LazyGpu, Run, Setup};
 
 /// The most of a frame that steps may take, so that a heavy scene slows itself and not the controls.
 const STEP_SPAN: Duration = Duration::from_millis(14);

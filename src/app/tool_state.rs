@@ -6,11 +6,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{DVec2, IVec2, dvec2};
 
+use crate::Run;
+use crate::base::geometry::{Area, Rect, Shape};
 use crate::base::pending::{Pending, take_if_arrived};
-use crate::geometry::{Area, Rect, Shape};
 use crate::render::Colour;
+use crate::run::History;
 use crate::sims::{Clip, Edit, Grip, Paint, Tool};
-use crate::{History, Run};
 
 const SECONDS_PER_RAINBOW: f64 = 8.0;
 

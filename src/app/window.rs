@@ -14,9 +14,9 @@ use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use super::deck::{Deck, Opening};
 use super::screen::{Panels, Screen};
+use crate::base::interrupt;
 use crate::base::job;
 use crate::base::pending::blocking_waits;
-use crate::interrupt;
 
 const ICON: &[u8] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/simdeck.png"));
 const OPENING_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::files::npy::MAX_SIDE;
+use crate::formats::npy::MAX_SIDE;
 use crate::gpu::{Gpu, Kernels, ShapeTable};
 use crate::sims::{gas, powder};
 

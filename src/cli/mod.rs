@@ -12,6 +12,7 @@ mod scenes;
 mod setup_args;
 mod sweep;
 mod until;
+#[cfg(feature = "window")]
 mod window;
 
 use std::io::Write;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 
 /// Five classic simulations in one window: gas, powder, precipitate, box and pushers.
 #[derive(Parser)]
@@ -28,6 +29,7 @@ use crate::error::{Error, ErrorKind};
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[cfg(feature = "window")]
     #[command(flatten)]
     window: window::Args,
 }
@@ -59,12 +61,18 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     // A bot waits on its input and has nothing to tidy, so Ctrl+C may end it as usual.
     if !matches!(cli.command, Some(Command::Bot(_))) {
-        crate::interrupt::install();
+        crate::base::interrupt::install();
     }
     let outcome = match cli.command {
         // Found now, or it would pass for a machine with no adapter.
         _ if let Err(error) = crate::gpu::Kernels::from_environment() => Err(error.into()),
+        #[cfg(feature = "window")]
         None => window::main(&cli.window),
+        #[cfg(not(feature = "window"))]
+        None => {
+            Err(crate::base::error::Usage("this build has no window; give a command, or see --help".into())
+                .into())
+        }
         Some(Command::Run(args)) => run::main(&args),
         Some(Command::Params(args)) => params::main(&args),
         Some(Command::Scenes) => scenes::main(),

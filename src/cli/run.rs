@@ -84,7 +84,7 @@ pub fn drive(
     let mut pace = Pace::default();
     let mut spent = Duration::ZERO;
     loop {
-        crate::interrupt::check()?;
+        crate::base::interrupt::check()?;
         let taken = run.step() - first;
         if every.is_some_and(|every| taken % every == 0) {
             sample(run)?;

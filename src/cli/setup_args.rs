@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use crate::base::error::Usage;
 use crate::documents::outputs::STEP_FIELD;
-use crate::error::Usage;
-use crate::files::is_same_file;
+use crate::formats::is_same_file;
 use crate::{Overrides, Setup};
 
 pub const TARGET_HELP: &str = "gas, powder, precipitate, box, pushers, a built-in scene, a .toml scene, a .simdeck snapshot or a pushers trace";

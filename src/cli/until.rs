@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, bail};
 
-use crate::error::Usage;
+use crate::base::error::Usage;
 use crate::sims::Stat;
 
 #[derive(Clone, Debug)]

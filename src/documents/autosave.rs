@@ -16,7 +16,7 @@ use super::scene::{SavedStart, TooLarge};
 use super::snapshot;
 use crate::base::job::Job;
 use crate::base::pending::{block_on, until_some};
-use crate::files::is_same_file;
+use crate::formats::is_same_file;
 use crate::gpu::LazyGpu;
 use crate::run::history::{EditId, History};
 use crate::run::{Checkpoint, Setup};

@@ -16,8 +16,8 @@ use anyhow::{Context, Result};
 
 use super::scene::{self, SavedStart};
 use super::snapshot;
-use crate::files::{cannot_write, has_extension, is_same_file};
-use crate::random;
+use crate::base::random;
+use crate::formats::{cannot_write, has_extension, is_same_file};
 
 pub struct KeptFolder {
     path: PathBuf,

@@ -11,8 +11,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::error::{Error, Usage};
-use crate::files::{has_extension, write_atomically};
+use crate::base::error::{Error, Usage};
+use crate::formats::{has_extension, write_atomically};
 use crate::run::{Run, Setup};
 
 impl Run {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 
 use super::{scene, snapshot};
-use crate::error::{Error, Result, Usage};
-use crate::files::{has_extension, pictures};
+use crate::base::error::{Error, Result, Usage};
+use crate::formats::{has_extension, pictures};
 use crate::run::{Origin, Overrides, Setup};
 use crate::sims::{Input, KINDS, Kind};
 

@@ -6,10 +6,10 @@ use anyhow::{Context, Result, bail};
 use glam::{UVec2, uvec2};
 
 use super::snapshot;
-use crate::error::Usage;
-use crate::files::pictures::write_png;
-use crate::files::video::{Video, is_video};
-use crate::files::{PendingFile, cannot_write, has_extension};
+use crate::base::error::Usage;
+use crate::formats::pictures::write_png;
+use crate::formats::video::{Video, is_video};
+use crate::formats::{PendingFile, cannot_write, has_extension};
 use crate::render::Offscreen;
 use crate::sims::Value;
 use crate::{LazyGpu, Run};

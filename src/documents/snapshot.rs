@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::scene;
 use crate::base::job;
-use crate::files::{SCENE_MEGABYTES, write_atomically};
+use crate::formats::{SCENE_MEGABYTES, write_atomically};
 use crate::run::Setup;
 use crate::sims::{Element, State};
 

@@ -8,8 +8,8 @@ use bytemuck::Pod;
 
 use super::pipelines::Pipelines;
 use super::shapes::KernelChoice;
+use crate::base::error::DeviceFault;
 use crate::base::pending::poll_once;
-use crate::error::DeviceFault;
 
 /// A handle to the device; clones share it.
 #[derive(Clone)]

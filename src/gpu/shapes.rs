@@ -8,7 +8,7 @@ use std::fmt;
 use glam::{UVec2, uvec2};
 
 use super::{Gpu, Shader, Variant};
-use crate::error::Usage;
+use crate::base::error::Usage;
 
 /// The environment variable that overrides the choice of [`Kernels`].
 const VARIABLE: &str = "SIMDECK_KERNELS";

@@ -9,8 +9,8 @@ use glam::{UVec2, uvec2};
 
 use super::Gpu;
 use super::readback::Readback;
+use crate::base::geometry::Area;
 use crate::base::pending::Pending;
-use crate::geometry::Area;
 
 /// Transfers go in bands of about this many cells or texels, so that a huge grid needs no huge staging buffer.
 const BAND_CELLS: u32 = 1 << 20;

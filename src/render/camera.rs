@@ -2,7 +2,7 @@
 
 use glam::{DVec2, dvec2};
 
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 
 const FLIP_Y: DVec2 = dvec2(1.0, -1.0);
 const ZOOM_RANGE: (f64, f64) = (0.25, 1024.0);
@@ -57,11 +57,11 @@ pub struct View {
 }
 
 impl View {
-    pub fn to_world(&self, pixel: DVec2) -> DVec2 {
+    pub fn to_world(self, pixel: DVec2) -> DVec2 {
         self.centre + (pixel - self.pixels / 2.0) * FLIP_Y / self.pixels_per_unit
     }
 
-    pub fn to_pixel(&self, point: DVec2) -> DVec2 {
+    pub fn to_pixel(self, point: DVec2) -> DVec2 {
         (point - self.centre) * FLIP_Y * self.pixels_per_unit + self.pixels / 2.0
     }
 

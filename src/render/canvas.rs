@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2, dvec2};
 
 use super::specks::Specks;
 use super::{Colour, View};
-use crate::geometry::{Rect, edges};
+use crate::base::geometry::{Rect, edges};
 use crate::gpu::{Gpu, Sheet, shared_struct};
 
 shared_struct! {

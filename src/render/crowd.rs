@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::specks::{SpeckGrid, Specks};
 use super::{Canvas, Colour};
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 
 /// More than this are drawn as specks.
 const MOST_QUADS: usize = 20_000;

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 
 use super::Canvas;
 use super::canvas::{Finish, GridImage};
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use crate::gpu::{Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct, wgsl};
 
 pub static GLOW: Shader = Shader { name: "render/glow", source: wgsl!("render/glow"), layouts: &[] };

@@ -2,7 +2,6 @@
 
 mod camera;
 mod canvas;
-mod colour;
 mod crowd;
 mod grid_painter;
 mod instances;
@@ -10,14 +9,20 @@ mod offscreen;
 mod renderer;
 mod specks;
 
-pub use camera::{Camera, View};
-pub(crate) use canvas::Quad;
-pub use canvas::{Canvas, Label};
-pub use colour::Colour;
-pub use crowd::Crowd;
-pub use grid_painter::COLOUR_SHAPES;
-pub(crate) use grid_painter::{GridPainter, PaintedCells};
 pub use offscreen::Offscreen;
-pub use renderer::Renderer;
 
-pub static SHADERS: &[&crate::gpu::Shader] = &[&renderer::QUADS, &specks::SPECKS, &grid_painter::GLOW];
+pub use crate::base::colour::Colour;
+pub(crate) use camera::{Camera, View};
+pub(crate) use canvas::{Canvas, Quad};
+pub(crate) use crowd::Crowd;
+pub(crate) use grid_painter::{GridPainter, PaintedCells};
+pub(crate) use renderer::Renderer;
+
+/// See [`crate::internals`].
+pub(crate) mod internals {
+    pub use super::crowd::Crowd;
+    pub use super::grid_painter::COLOUR_SHAPES;
+    use super::{grid_painter, renderer, specks};
+
+    pub static SHADERS: &[&crate::gpu::Shader] = &[&renderer::QUADS, &specks::SPECKS, &grid_painter::GLOW];
+}

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use glam::UVec2;
 
 use super::{Camera, Canvas, Renderer};
+use crate::base::geometry::{Area, Rect};
 use crate::base::pending::Pending;
-use crate::geometry::{Area, Rect};
 use crate::gpu::{Gpu, Sheet};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

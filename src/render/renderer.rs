@@ -7,7 +7,7 @@ use super::canvas::{Finish, GridImage, Quad};
 use super::instances::Instances;
 use super::specks::{SPECKS, Speck, SpeckUnits, Specks};
 use super::{Canvas, Colour};
-use crate::geometry::{Area, Rect};
+use crate::base::geometry::{Area, Rect};
 use crate::gpu::{Gpu, Kernels, Shader, Sheet, shared_struct, wgsl};
 
 pub static QUADS: Shader =

@@ -5,7 +5,7 @@
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
 use super::{Colour, View};
-use crate::geometry::Area;
+use crate::base::geometry::Area;
 use crate::gpu::{Shader, shared_struct, wgsl};
 
 pub static SPECKS: Shader =

@@ -3,9 +3,9 @@
 use glam::UVec2;
 
 use super::{Run, Setup};
+use crate::base::error::{Result, Usage};
+use crate::base::geometry::Area;
 use crate::base::pending::{block_on, until};
-use crate::error::{Result, Usage};
-use crate::geometry::Area;
 use crate::gpu::{Gpu, LazyGpu};
 use crate::render::Offscreen;
 use crate::sims::{Clip, Edit, PictureStatus, Stat, State, Value};

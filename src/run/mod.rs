@@ -20,10 +20,10 @@ pub use pace::Pace;
 pub(crate) use setup::Origin;
 pub use setup::{Overrides, Presentation, Setup};
 
+use crate::base::error::Usage;
 use crate::base::pending::{Pending, until};
-use crate::error::Usage;
+use crate::base::random;
 use crate::gpu::{Gpu, LazyGpu};
-use crate::random;
 use crate::render::{Canvas, Offscreen};
 use crate::sims::{Edit, Game, Kind, Params, PictureStatus, Sandbox, Simulation, Stage, Start, Stat, Value};
 

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use glam::{DVec2, UVec2};
 use image::RgbaImage;
 
-use crate::error::{Error, Result, Usage};
-use crate::random;
+use crate::base::error::{Error, Result, Usage};
+use crate::base::random;
 use crate::sims::{Edit, Event, Kind, Paint, Params, Stage, State, Value};
 
 #[derive(Clone)]

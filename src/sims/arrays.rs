@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
 
 use super::{Array, Element, Format, Input, Kind, MAX_PARTICLES, Params, State, Value};
-use crate::error::Usage;
-use crate::files::npy::{self, MAX_SIDE};
-use crate::files::npz;
+use crate::base::error::Usage;
+use crate::formats::npy::{self, MAX_SIDE};
+use crate::formats::npz;
 
 /// Every array of the state. Any simulation has this format.
 pub const NPZ: Format = Format { extension: "npz", read: Some(read_npz), write: write_npz };

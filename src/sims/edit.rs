@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, UVec2};
 
 use super::{Clip, Value};
-use crate::error::Usage;
-use crate::files::image_size;
-use crate::geometry::{Area, Shape};
+use crate::base::error::Usage;
+use crate::base::geometry::{Area, Shape};
+use crate::formats::image_size;
 use crate::render::Colour;
 
 /// Far beyond any grid, and small enough that no arithmetic on a shape overflows.

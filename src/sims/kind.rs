@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::arrays::{ArraySpec, NPZ};
 use super::{KINDS, Param, Params, Simulation, State, Value};
-use crate::error::Usage;
-use crate::files::has_extension;
+use crate::base::error::Usage;
+use crate::formats::has_extension;
 use crate::gpu::{LazyGpu, Shader};
 
 /// All that is known of a simulation before one exists.

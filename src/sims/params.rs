@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::Usage;
+use crate::base::error::Usage;
 
 pub const PROGRAM_PREFIX: &str = "exec:";
 

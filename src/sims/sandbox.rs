@@ -3,8 +3,8 @@
 use glam::{UVec2, uvec2};
 
 use super::Tool;
+use crate::base::geometry::Area;
 use crate::base::pending::Pending;
-use crate::geometry::Area;
 
 /// A simulation that takes [`super::Edit::Sprinkle`], [`super::Edit::Fill`] and [`super::Edit::Paste`].
 pub trait Sandbox {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::params::{Domain, PROGRAM_PREFIX, Param, Stage, Value};
-use crate::error::Usage;
-use crate::files;
+use crate::base::error::Usage;
+use crate::formats;
 
 /// A valid value for each of one simulation's parameters.
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl Params {
         for param in self.declared.iter().filter(|param| matches!(param.domain, Domain::File)) {
             let path = self.text(param);
             if !path.is_empty() && !self.texts.contains_key(param.name) {
-                let text = files::read_text(Path::new(&path), files::SMALL_FILE_MEGABYTES);
+                let text = formats::read_text(Path::new(&path), formats::SMALL_FILE_MEGABYTES);
                 let text = text.with_context(|| format!("cannot read the {} in {path}", param.name))?;
                 self.set_file_text(param, &text);
             }

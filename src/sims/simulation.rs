@@ -6,8 +6,8 @@ use anyhow::Result;
 use glam::DVec2;
 
 use super::{Edit, Histogram, Legend, OnDevice, Params, Sandbox, Stat, State, Tool};
+use crate::base::geometry::Rect;
 use crate::base::pending::Pending;
-use crate::geometry::Rect;
 use crate::render::{Canvas, Colour};
 
 /// A running simulation. Use it through [`crate::Run`], which checks edits and counts steps.

@@ -3,7 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, pos2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use simdeck::app::Purpose;
+use simdeck::internals::app::Purpose;
 use simdeck::sims::Edit;
 use simdeck::{Overrides, Setup};
 

@@ -2,8 +2,8 @@
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
-use simdeck::app::{Opening, Purpose};
-use simdeck::documents::kept::KeptFolder;
+use simdeck::internals::app::{Opening, Purpose};
+use simdeck::internals::documents::kept::KeptFolder;
 use simdeck::{LazyGpu, Setup};
 
 use crate::panels::Panels;
@@ -188,7 +188,7 @@ fn released_work_is_offered_and_saving_over_it_leaves_the_file() {
     let drawn = panels.run().state().unwrap();
     panels.use_file(Purpose::Snapshot, folder.path(&name));
     close(panels);
-    assert_eq!(folder.names(), [name.clone()]);
+    assert_eq!(folder.names(), [name.as_str()]);
     assert!(start(&Setup::open(&folder.path(&name)).unwrap()).state().unwrap() == drawn);
 }
 
@@ -267,11 +267,11 @@ fn a_panic_in_the_driver_is_a_fault_that_the_window_recovers_from() {
 
 #[test]
 fn a_drawing_too_long_to_rewrite_goes_on_from_a_snapshot() {
-    use simdeck::documents::autosave::Autosave;
+    use simdeck::internals::documents::autosave::Autosave;
     use simdeck::sims::Edit;
     let folder = Folder::new();
     let kept = std::sync::Arc::new(KeptFolder::new(folder.path("")));
-    let mut history = simdeck::History::new(&setup("powder/tiny", ""), &GPU).unwrap();
+    let mut history = simdeck::internals::run::History::new(&setup("powder/tiny", ""), &GPU).unwrap();
     let mut autosave = Autosave::new(Some(kept.clone()));
     let noise =
         |x: u32, y: u32| image::Rgba((simdeck::random::hash(x.into(), y.into()) as u32).to_le_bytes());

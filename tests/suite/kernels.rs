@@ -7,8 +7,9 @@ use proptest::prelude::*;
 use rand::RngExt;
 use rayon::prelude::*;
 use simdeck::geometry::{Rect, Shape as Outline};
-use simdeck::gpu::{Gpu, Kernels, ShapeTable};
-use simdeck::render::{Colour, Crowd, Offscreen};
+use simdeck::internals::gpu::{Gpu, Kernels, ShapeTable};
+use simdeck::internals::render::Crowd;
+use simdeck::render::{Colour, Offscreen};
 use simdeck::sims::{Edit, Paint, State, gas, powder};
 use simdeck::{Run, Setup};
 

@@ -103,8 +103,12 @@ fn a_scene_too_large_to_read_is_not_written() {
     let mut huge = setup("box", "");
     huge.presentation.description = "x".repeat(65 << 20);
     let path = folder.path("a.toml");
-    let outcome =
-        simdeck::base::pending::block_on(simdeck::documents::scene::write(&path, &huge, Vec::new(), &GPU));
+    let outcome = simdeck::internals::base::pending::block_on(simdeck::internals::documents::scene::write(
+        &path,
+        &huge,
+        Vec::new(),
+        &GPU,
+    ));
     assert!(format!("{:#}", outcome.unwrap_err()).contains("64 MB"));
     assert!(
         start(&huge)

@@ -10,6 +10,7 @@ mod history;
 mod input_files;
 mod kept_work;
 mod kernels;
+mod layers;
 mod library;
 mod never_waiting;
 mod numpy;

@@ -3,8 +3,8 @@
 use egui::accesskit::Role;
 use egui::{Key, pos2};
 use egui_kittest::kittest::Queryable;
-use simdeck::app::{Opening, Purpose};
-use simdeck::base::pending::blocking_waits;
+use simdeck::internals::app::{Opening, Purpose};
+use simdeck::internals::base::pending::blocking_waits;
 
 use crate::panels::Panels;
 use crate::support::*;
@@ -133,7 +133,7 @@ fn a_slow_open_shows_progress_and_can_be_cancelled() {
 
 #[test]
 fn a_cancelled_save_leaves_the_old_file_and_no_draft() {
-    use simdeck::base::job::Job;
+    use simdeck::internals::base::job::Job;
     let folder = Folder::new();
     let path = folder.write("a.simdeck", "old");
     let snapshot = start(&setup("gas", "")).snapshot().unwrap();
@@ -142,7 +142,7 @@ fn a_cancelled_save_leaves_the_old_file_and_no_draft() {
     let job = Job::spawn(async move {
         started.send(())?;
         told_to_go.recv()?;
-        simdeck::documents::export(&path, &snapshot)
+        simdeck::internals::documents::export(&path, &snapshot)
     });
     has_started.recv().unwrap();
     job.cancel();

@@ -7,7 +7,7 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use simdeck::app::{Deck, Opening, Purpose};
+use simdeck::internals::app::{Deck, Opening, Purpose};
 use simdeck::{LazyGpu, Run, Setup};
 
 use crate::support::*;

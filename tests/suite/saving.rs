@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{dvec2, ivec2, uvec2};
 use proptest::prelude::*;
 use simdeck::Setup;
-use simdeck::documents::scene;
 use simdeck::geometry::Shape;
+use simdeck::internals::documents::scene;
 use simdeck::render::Colour;
 use simdeck::sims::{Clip, Edit, Event, KINDS, Paint, Value};
 
@@ -94,7 +94,13 @@ fn a_saved_scene_replays_every_kind_of_edit() {
             events.push(Event { step: run.step(), edit });
             run.advance(3).unwrap();
         }
-        simdeck::base::pending::block_on(scene::write(&folder.path("a.toml"), &base, events, &GPU)).unwrap();
+        simdeck::internals::base::pending::block_on(scene::write(
+            &folder.path("a.toml"),
+            &base,
+            events,
+            &GPU,
+        ))
+        .unwrap();
         let replayed = after(run.step() - base.first_step(), &Setup::open(&folder.path("a.toml")).unwrap());
         assert!(replayed.sim().state().unwrap() == run.sim().state().unwrap());
     }

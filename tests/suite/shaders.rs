@@ -2,16 +2,16 @@
 
 use naga::back::PipelineConstants;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use simdeck::gpu::{BoundKernel, Shader, ShapeTable};
+use simdeck::internals::gpu::{BoundKernel, Shader, ShapeTable};
 use simdeck::sims::{KINDS, gas, powder};
 
 fn every_shader() -> impl Iterator<Item = (&'static Shader, naga::Module)> {
     let shaders = KINDS
         .iter()
         .flat_map(|kind| kind.shaders)
-        .chain(simdeck::render::SHADERS)
+        .chain(simdeck::internals::render::SHADERS)
         .copied()
-        .chain([&simdeck::gpu::COPY]);
+        .chain([&simdeck::internals::gpu::COPY]);
     shaders.map(|shader| match naga::front::wgsl::parse_str(shader.source) {
         Ok(module) => (shader, module),
         Err(error) => panic!("{}: {}", shader.name, error.emit_to_string(shader.source)),
@@ -23,8 +23,8 @@ static TABLES: &[&ShapeTable] = &[
     &gas::TOTALS_SHAPES,
     &powder::STEP_SHAPES,
     &powder::COUNT_SHAPES,
-    &simdeck::render::COLOUR_SHAPES,
-    &simdeck::gpu::COPY_SHAPES,
+    &simdeck::internals::render::COLOUR_SHAPES,
+    &simdeck::internals::gpu::COPY_SHAPES,
 ];
 
 /// Every switch off, and every switch on, in the shader's default shape and its first for hardware.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 use rand::RngExt;
-use simdeck::documents::kept::KeptFolder;
+use simdeck::internals::documents::kept::KeptFolder;
 
 use crate::support::*;
 

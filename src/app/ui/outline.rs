@@ -4,7 +4,7 @@ use glam::{DVec2, dvec2, uvec2};
 
 use crate::Run;
 use crate::app::tool_state::{Gesture, ToolState, paste_corner};
-use crate::geometry::{Rect, Shape};
+use crate::base::geometry::{Rect, Shape};
 use crate::render::{Canvas, Colour};
 use crate::sims::{Clip, Grip};
 

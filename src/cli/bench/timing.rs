@@ -88,10 +88,10 @@ fn steps_on_device(gpu: &Gpu, run: &mut Run, steps: u64) -> Result<Duration> {
 
 fn median_seconds(sampling: Duration, mut sample: impl FnMut() -> Result<Duration>) -> Result<f64> {
     let began = Instant::now();
-    crate::interrupt::check()?;
+    crate::base::interrupt::check()?;
     let mut samples = vec![sample()?];
     while began.elapsed() < sampling {
-        crate::interrupt::check()?;
+        crate::base::interrupt::check()?;
         samples.push(sample()?);
     }
     samples.sort();

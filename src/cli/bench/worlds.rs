@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
+use crate::Setup;
+use crate::base::random;
 use crate::gpu::Gpu;
 use crate::sims::State;
-use crate::{Setup, random};
 
 const AIR: u8 = 0;
 const SAND: u8 = 3;

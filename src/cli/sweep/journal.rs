@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::files::cannot_write;
+use crate::formats::cannot_write;
 
 /// A line that says which sweep it is, and then a line of JSON for each run.
 pub struct Journal {

@@ -9,8 +9,8 @@ use glam::{DVec2, IVec2, UVec2, dvec2, uvec2};
 use image::{GrayImage, ImageBuffer, PixelWithColorType};
 use serde::{Deserialize, Serialize};
 
-use crate::files::pictures;
-use crate::geometry::{Rect, Shape};
+use crate::base::geometry::{Rect, Shape};
+use crate::formats::pictures;
 use crate::render::Colour;
 use crate::sims::{Clip, Edit, Event, Paint, Params, Stage, Value};
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use save::{SavedStart, TooLarge, write};
 
 use super::snapshot;
-use crate::files::{self, SCENE_MEGABYTES, has_extension};
+use crate::formats::{self, SCENE_MEGABYTES, has_extension};
 use crate::run::Setup;
 use crate::sims::{Domain, Edit, Event, Kind, Params, Stage, Value};
 use entries::{Entry, Settings};
@@ -45,7 +45,7 @@ struct SceneFile {
 }
 
 pub fn read(path: &Path) -> Result<Setup> {
-    parse(&files::read_text(path, SCENE_MEGABYTES)?, path.parent())
+    parse(&formats::read_text(path, SCENE_MEGABYTES)?, path.parent())
 }
 
 /// Paths in the scene are relative to `folder`. With none they are only names, and no file is read.
@@ -94,9 +94,9 @@ fn from_toml(text: &str) -> Result<SceneFile> {
     struct Versioned {
         version: Option<u32>,
     }
-    let version = files::from_toml::<Versioned>(text)?.version.unwrap_or(VERSION);
+    let version = formats::from_toml::<Versioned>(text)?.version.unwrap_or(VERSION);
     ensure!(version == VERSION, "it is a version {version} scene, and this simdeck reads version {VERSION}");
-    files::from_toml(text)
+    formats::from_toml(text)
 }
 
 /// The setup's settings, shapes and events as TOML. A state or an image that it starts from is left out.

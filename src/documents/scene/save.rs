@@ -7,9 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::SceneFile;
 use super::entries::{Entry, Settings};
+use crate::base::error::Usage;
 use crate::documents::snapshot;
-use crate::error::Usage;
-use crate::files::{SCENE_MEGABYTES, cannot_write, write_atomically};
+use crate::formats::{SCENE_MEGABYTES, cannot_write, write_atomically};
 use crate::gpu::LazyGpu;
 use crate::run::{Origin, Run, Setup};
 use crate::sims::{Event, Params, Stage};

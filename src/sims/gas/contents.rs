@@ -7,8 +7,8 @@ use glam::{UVec2, Vec2, Vec3};
 
 use super::arrays::{CELLS, DYE, EMITTERS, FIXTURES};
 use super::fixtures::{Fixtures, OBSTACLE};
-use crate::files::npy::MAX_SIDE;
-use crate::geometry::Area;
+use crate::base::geometry::Area;
+use crate::formats::npy::MAX_SIDE;
 use crate::sims::State;
 
 #[repr(C)]

@@ -10,8 +10,8 @@ use super::contents::{Cell, Contents};
 use super::fixtures::{Emitter, FixtureChange, Fixtures};
 use super::layers::Layers;
 use super::planes::{aligned, read_planes, texels, write_planes};
+use crate::base::geometry::Area;
 use crate::base::pending::Pending;
-use crate::geometry::Area;
 use crate::gpu::{Gpu, Sheet};
 
 /// One of the two buffers that swap roles.

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3, ivec2, uvec2};
 
 use super::planes::aligned;
 use super::rule::MAX_MOVE;
-use crate::geometry::Area;
+use crate::base::geometry::Area;
 
 /// A cell's kind of fixture. The rest are emitters, each with its own entry in [`Fixtures::emitters`].
 pub const NONE: u8 = 0;

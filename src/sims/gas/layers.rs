@@ -8,9 +8,9 @@ use glam::UVec2;
 use super::contents::{Contents, Patch};
 use super::fixtures::{Fixtures, marks};
 use super::planes::{read_planes, write_planes};
+use crate::base::geometry::Area;
 use crate::base::job;
 use crate::base::pending::Pending;
-use crate::geometry::Area;
 use crate::gpu::{Gpu, Sheet, bands};
 use crate::sims::{DeviceState, State};
 

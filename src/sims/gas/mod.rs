@@ -14,6 +14,7 @@ mod rule;
 mod stamp;
 mod start;
 mod stats;
+mod stepping;
 mod tools;
 mod views;
 
@@ -31,8 +32,8 @@ use super::{
     DeviceState, Edit, Explain, Kind, Legend, OnDevice, Params, PictureStatus, Simulation, Start, Stat,
     StatLayout, State, StepPart, Tool, scenes,
 };
+use crate::base::geometry::{Area, Rect};
 use crate::base::pending::{Pending, take_if_arrived};
-use crate::geometry::{Area, Rect};
 use crate::gpu::Gpu;
 use crate::render::Canvas;
 use contents::{Cell, Contents, Patch};
@@ -81,6 +82,8 @@ struct Gas {
     grid: wgpu::Buffer,
     /// Whether the cells or the parameters have changed since the tiles' reach was marked.
     edited: bool,
+    /// How many bands of a step that goes in parts have been queued.
+    bands_queued: u64,
     picture: Picture,
     profile: Profile,
     unfinished: Option<Pending<Change>>,
@@ -113,6 +116,7 @@ impl Gas {
             field,
             grid,
             edited: true,
+            bands_queued: 0,
             picture: Picture::new(gpu)?,
             profile: Profile::default(),
             unfinished: Some(upload.map(|()| Change::Uploaded)),
@@ -158,24 +162,7 @@ impl Gas {
 
 impl Simulation for Gas {
     fn step(&mut self, steps: Range<u64>) -> Result<()> {
-        if std::mem::take(&mut self.edited) {
-            self.wiring().mark_reach();
-        }
-        let rule = Rule::new(&self.params);
-        let (stages, drift) = (self.wiring().stages(&rule), self.picture.drift(self.wiring(), &self.params));
-        let substeps = (steps.end - steps.start).saturating_mul(rule.substeps);
-        let tiles = self.wiring().tiles();
-        self.step = steps.end;
-        self.profile.note_change();
-        self.gpu.compute_steps(0..substeps, self.workload() as usize * stages.len(), 256, |pass, batch| {
-            for _ in batch {
-                for stage in &stages {
-                    stage[self.field.current].dispatch_workgroups(pass, tiles);
-                    self.field.current ^= 1;
-                }
-                drift.iter().for_each(|drift| drift.dispatch(pass, self.field.current));
-            }
-        })
+        self.step_whole(steps)
     }
 
     fn configure(&mut self, params: &Params) -> Result<()> {
@@ -266,12 +253,11 @@ impl OnDevice for Gas {
     }
 
     fn can_split_steps(&self) -> bool {
-        false
+        true
     }
 
-    fn step_in_parts(&mut self, step: u64, _share: f64) -> Result<StepPart> {
-        self.step(step..step + 1)?;
-        Ok(StepPart { share: 1.0, is_last: true })
+    fn step_in_parts(&mut self, step: u64, share: f64) -> Result<StepPart> {
+        self.step_bands(step, share)
     }
 
     fn prepare_picture(&mut self) -> Result<PictureStatus> {
@@ -301,6 +287,7 @@ impl OnDevice for Gas {
         }
         self.field.restore(copy)?;
         self.step = step;
+        self.bands_queued = 0;
         self.note_edit();
         self.configure(params)
     }

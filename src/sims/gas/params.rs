@@ -1,6 +1,6 @@
 //! The gas's parameters. At their defaults the step is the classic rule.
 
-use crate::files::npy::MAX_SIDE;
+use crate::formats::npy::MAX_SIDE;
 use crate::sims::{Param, Stage};
 
 pub const TIME_SCALE: Param = Param::real(

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2, uvec2};
 use super::kernels::Wiring;
 use super::params::{ARROWS, EXPOSURE, GLOW, SMOOTH, TRACERS};
 use super::views::{Ramp, Scale, full_speed};
-use crate::geometry::Area;
+use crate::base::geometry::Area;
 use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
 use crate::render::{Canvas, GridPainter, PaintedCells, Quad};
 use crate::sims::{Param, Params};

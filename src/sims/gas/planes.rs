@@ -6,8 +6,8 @@ use anyhow::Result;
 use bytemuck::Pod;
 use glam::UVec2;
 
+use crate::base::geometry::Area;
 use crate::base::pending::Pending;
-use crate::geometry::Area;
 use crate::gpu::Sheet;
 
 /// The cells in a texel.

@@ -33,6 +33,7 @@ shared_struct! {
         sharpening: f32,
         swirl: f32,
         buoyancy: f32,
+        pub first_tile: UVec2,
     }
 }
 
@@ -47,7 +48,8 @@ pub struct Rule {
 
 impl Rule {
     pub fn new(params: &Params) -> Self {
-        let (time_scale, sound_speed) = (params.real(&TIME_SCALE), params.real(&SOUND_SPEED));
+        let time_scale = params.real(&TIME_SCALE);
+        let sound_speed = params.real(&SOUND_SPEED);
         // Above 1, the explicit exchanges between cells would be unstable.
         let stability_number = (params.real(&DIFFUSION) + params.real(&VISCOSITY)) / MAX_EXCHANGE
             + sound_speed / MAX_SOUND_TRAVEL;
@@ -72,6 +74,7 @@ impl Rule {
             sharpening: 0.5 * (sound_speed / FULLY_SHARP_AT).min(1.0) as f32,
             swirl: rate(&SWIRL),
             buoyancy: rate(&BUOYANCY),
+            first_tile: UVec2::ZERO,
         };
         let is_on = |param| params.real(param) != 0.0;
         Self {

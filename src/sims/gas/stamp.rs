@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2, Vec3};
 use super::field::Field;
 use super::fixtures::FixtureChange;
 use super::planes::plane_texels;
-use crate::geometry::Area;
+use crate::base::geometry::Area;
 use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
 
 pub static PAINT: Shader =

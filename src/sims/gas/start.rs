@@ -5,8 +5,8 @@ use rand::RngExt;
 
 use super::contents::Cell;
 use super::params::{FILL_CHANCE, MAX_DENSITY, MAX_SPEED};
-use crate::geometry::Area;
-use crate::random;
+use crate::base::geometry::Area;
+use crate::base::random;
 use crate::sims::Params;
 
 pub fn scattered(seed: u64, params: &Params, size: UVec2) -> Vec<Cell> {

@@ -18,9 +18,9 @@ use super::{
     Edit, Explain, Grip, Handle, Histogram, Kind, Legend, MAX_PARTICLES, Param, Params, Simulation, Stage,
     Start, Stat, StatLayout, State, Tool, Value, scenes,
 };
+use crate::base::geometry::Rect;
 use crate::base::pending::Pending;
-use crate::geometry::Rect;
-use crate::random;
+use crate::base::random;
 use crate::render::{Canvas, Colour};
 
 const DT: Param =

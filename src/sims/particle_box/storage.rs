@@ -9,7 +9,7 @@ use glam::{DVec2, dvec2};
 
 use super::walls::Walls;
 use super::{BOUNCES, COUNT, DT, ELAPSED, GROUND_X, GROUND_Y, IMPULSE, ground};
-use crate::files::{self, table};
+use crate::formats::{self, table};
 use crate::sims::arrays::{ArraySpec, ElementType, Extent};
 use crate::sims::{Format, Input, Kind, Params, State, Value};
 
@@ -57,7 +57,7 @@ fn input(positions: Vec<DVec2>, velocities: Vec<DVec2>) -> Input {
 }
 
 fn read_json(_: &Kind, path: &Path) -> Result<Input> {
-    let file: JsonFile = serde_json::from_str(&files::read_text(path, files::DATA_FILE_MEGABYTES)?)?;
+    let file: JsonFile = serde_json::from_str(&formats::read_text(path, formats::DATA_FILE_MEGABYTES)?)?;
     let mut input =
         input(bytemuck::cast_vec(file.position.into_owned()), bytemuck::cast_vec(file.velocity.into_owned()));
     if let Some([x, y]) = file.ground {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{DVec2, dvec2};
 
-use crate::geometry::{edges, signed_area};
+use crate::base::geometry::{edges, signed_area};
 
 /// A particle this near a wall counts as inside.
 const TOLERANCE: f64 = 1e-9;

@@ -10,10 +10,10 @@ use wgpu::TextureFormat::R32Uint;
 use super::field::Field;
 use super::materials::Materials;
 use super::table;
+use crate::base::geometry::Area;
 use crate::base::pending::Pending;
-use crate::geometry::Area;
+use crate::base::random;
 use crate::gpu::{BoundKernel, Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct, wgsl};
-use crate::random;
 use crate::render::{Canvas, GridPainter};
 
 pub static SCHEDULE: Shader = Shader {

@@ -4,11 +4,11 @@ use anyhow::Result;
 use glam::{UVec2, uvec2};
 
 use super::materials::{Kind, Materials, WALL};
+use crate::base::geometry::Area;
 use crate::base::job;
 use crate::base::pending::Pending;
-use crate::geometry::Area;
+use crate::base::random;
 use crate::gpu::{Gpu, Sheet, bands};
-use crate::random;
 
 /// A material's id in the low byte, and in the high one the flags that `cells.wgsl` names.
 pub type Cell = u16;

@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 
 use super::field::{Cell, CellFactory, CellSheet};
 use super::materials::Materials;
+use crate::base::geometry::Area;
 use crate::base::pending::Pending;
-use crate::geometry::Area;
 use crate::gpu::Sheet;
 use crate::sims::arrays::{ArraySpec, ElementType, Extent};
 use crate::sims::{DeviceState, State};

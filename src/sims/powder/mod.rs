@@ -22,9 +22,9 @@ use super::{
     Action, DeviceState, Edit, Explain, Kind, OnDevice, Param, Params, PictureStatus, Sandbox, Shortcut,
     Simulation, Stage, Start, Stat, StatLayout, State, StepPart, Tool, scenes,
 };
+use crate::base::geometry::{Area, Rect};
 use crate::base::pending::{Pending, take_if_arrived};
-use crate::files::npy::MAX_SIDE;
-use crate::geometry::{Area, Rect};
+use crate::formats::npy::MAX_SIDE;
 use crate::gpu::Gpu;
 use crate::render::{Canvas, Colour};
 use editing::PendingStamp;

@@ -6,9 +6,9 @@ use rand::seq::SliceRandom;
 use wgpu::TextureFormat::R16Uint;
 
 use super::field::{Cell, CellFactory, Field};
-use crate::geometry::Area;
+use crate::base::geometry::Area;
+use crate::base::random;
 use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
-use crate::random;
 
 pub static PAINT: Shader = Shader {
     name: "powder/paint",

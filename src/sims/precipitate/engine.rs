@@ -5,7 +5,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use super::grid::{self, AnySize, Direction, Footprint, OccupancyGrid, UnitSize};
-use crate::random::{hash, step_key};
+use crate::base::random::{hash, step_key};
 
 /// Particles to a task: enough that handing them to another thread pays.
 const BATCH: usize = 1 << 14;

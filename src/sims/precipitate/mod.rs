@@ -17,10 +17,10 @@ use super::{
     Edit, Explain, Kind, Legend, MAX_PARTICLES, Param, Params, Simulation, Stage, Start, Stat, StatLayout,
     State, Tool, scenes,
 };
+use crate::base::geometry::Rect;
 use crate::base::pending::Pending;
-use crate::files::npy::MAX_SIDE;
-use crate::geometry::Rect;
-use crate::random;
+use crate::base::random;
+use crate::formats::npy::MAX_SIDE;
 use crate::render::{Canvas, Colour, Crowd};
 
 const CHANCE: Param =

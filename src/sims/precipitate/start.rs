@@ -5,9 +5,9 @@ use glam::{UVec2, uvec2};
 use rand::RngExt;
 
 use super::grid::{DISSOLVED, EMPTY, OccupancyGrid};
-use crate::error::Usage;
-use crate::geometry::Area;
-use crate::random::{self, Stream};
+use crate::base::error::Usage;
+use crate::base::geometry::Area;
+use crate::base::random::{self, Stream};
 
 /// Tries that each large particle gets to leave the lattice for a free place anywhere.
 const SCATTER_ROUNDS: usize = 12;

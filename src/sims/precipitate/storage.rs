@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use glam::{UVec2, uvec2};
 
 use super::engine::{Particle, Phase};
-use crate::files::table;
+use crate::formats::table;
 use crate::sims::arrays::{ArraySpec, ElementType, Extent};
 use crate::sims::{Format, Input, Kind, Params, State, Value};
 

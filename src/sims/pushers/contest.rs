@@ -12,7 +12,7 @@ use super::map::Map;
 use super::physics::permitted;
 use super::pipes::Fault;
 use super::record::Record;
-use crate::interrupt;
+use crate::base::interrupt;
 use crate::sims::PROGRAM_PREFIX;
 
 /// How often a wait for a bot looks out for Ctrl+C.

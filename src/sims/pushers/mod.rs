@@ -27,8 +27,8 @@ use super::{
     Edit, Explain, Format, Game, Grip, Kind, Param, Params, RecordingFormat, Simulation, Start, Stat,
     StatLayout, State, Tool, scenes,
 };
+use crate::base::geometry::{Rect, Shape};
 use crate::base::pending::Pending;
-use crate::geometry::{Rect, Shape};
 use crate::render::{Canvas, Colour};
 use crate::sims::arrays::{ArraySpec, ElementType, Extent};
 use board::{MARKERS, Owner, PUSHERS, PUSHERS_PER_SIDE, half_turn};

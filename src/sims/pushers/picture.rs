@@ -7,7 +7,7 @@ use super::bots::Intent;
 use super::game::{Game, Pressure, TURNS, TURNS_TO_TAKE_MARKER, TURNS_TO_TAKE_REGION};
 use super::map::{FIELD_SIDE, Map};
 use super::physics::{MARKER_RADIUS, PUSHER_RADIUS};
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use crate::render::{Canvas, Colour};
 
 /// The field, with the score bar above it.

@@ -10,7 +10,7 @@ use glam::dvec2;
 use super::board::Moves;
 use super::game::TURNS;
 use super::words::MAX_QUOTED_CHARS;
-use crate::error::Usage;
+use crate::base::error::Usage;
 
 /// Past any of these a bot is flooding. Answers may come early, as from a file of moves.
 const MAX_ANSWERS: u32 = 2 * TURNS;

@@ -13,7 +13,7 @@ use super::physics::{Body, Contact, permitted};
 use super::protocol::{board_text, moves_text, read_board, read_moves};
 use super::record::Record;
 use super::words::Words;
-use crate::files;
+use crate::formats;
 
 /// Upper limit on a trace's text: about ten times a whole game's.
 const MAX_MEGABYTES: u64 = 32;
@@ -26,9 +26,9 @@ impl Record {
     pub fn read_trace(path: &Path) -> Result<Self> {
         let mut file = BufReader::new(File::open(path)?);
         let text = if file.fill_buf()?.starts_with(&GZIP_MAGIC) {
-            files::decode_text(flate2::bufread::MultiGzDecoder::new(file), MAX_MEGABYTES)?
+            formats::decode_text(flate2::bufread::MultiGzDecoder::new(file), MAX_MEGABYTES)?
         } else {
-            files::decode_text(file, MAX_MEGABYTES)?
+            formats::decode_text(file, MAX_MEGABYTES)?
         };
         Self::from_trace(&text)
     }
@@ -87,8 +87,8 @@ impl Record {
 
     /// Writes a trace, gzipped if the name ends in `.gz`.
     pub fn save_trace(&self, path: &Path) -> Result<()> {
-        files::write_atomically(path, |out| {
-            if !files::has_extension(path, "gz") {
+        formats::write_atomically(path, |out| {
+            if !formats::has_extension(path, "gz") {
                 return self.write_trace(out);
             }
             let mut packed = flate2::write::GzEncoder::new(out, flate2::Compression::fast());

@@ -5,10 +5,11 @@ mod model;
 use std::time::Duration;
 
 use glam::dvec2;
+use simdeck::LazyGpu;
 use simdeck::geometry::Shape;
-use simdeck::run::history::Activity;
+use simdeck::internals::run::History;
+use simdeck::internals::run::history::Activity;
 use simdeck::sims::{Edit, Paint, State, Value};
-use simdeck::{History, LazyGpu};
 
 use crate::support::*;
 
@@ -94,6 +95,35 @@ fn a_change_after_a_rewind_equals_a_run_that_made_it_then() {
         assert_eq!(present(&mut history).0, 120);
         assert_eq!(history.span(), 0..=300, "undo brings the old future back");
     }
+}
+
+#[test]
+fn a_long_step_goes_in_parts_with_the_same_bits_and_can_be_left_half_done() {
+    let heavy = setup("gas", "width=401 height=331 sound_speed=0.7 tracers=true");
+    let mut history = History::new(&heavy, &GPU).unwrap();
+    let mut direct = start(&heavy);
+    let work_a_little = |history: &mut History| history.work(Duration::from_micros(500)).unwrap();
+    history.edit(dab("obstacle", 9.0), false).unwrap();
+    direct.apply(&dab("obstacle", 9.0)).unwrap();
+    history.skip(2);
+    let mut frames_within_the_last_step = 0;
+    while !history.is_caught_up() {
+        frames_within_the_last_step += u32::from(history.run().step() == 2);
+        work_a_little(&mut history);
+    }
+    assert!(frames_within_the_last_step > 1);
+    direct.advance(2).unwrap();
+    assert!(present(&mut history).1 == direct.sim().state().unwrap());
+
+    history.edit(dab("inject", 50.0), false).unwrap();
+    history.skip(1);
+    while history.run().step() < 3 {
+        work_a_little(&mut history);
+    }
+    history.undo().unwrap();
+    advance(&mut history, 1);
+    direct.advance(1).unwrap();
+    assert!(present(&mut history).1 == direct.sim().state().unwrap());
 }
 
 #[test]

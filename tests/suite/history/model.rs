@@ -7,9 +7,10 @@ use std::time::Duration;
 use glam::dvec2;
 use proptest::prelude::*;
 use simdeck::geometry::Shape;
-use simdeck::run::history::EditId;
+use simdeck::internals::run::History;
+use simdeck::internals::run::history::EditId;
 use simdeck::sims::{Edit, Paint};
-use simdeck::{History, Run, Setup};
+use simdeck::{Run, Setup};
 
 use super::{present, setting};
 use crate::support::*;

@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow};
 use toml::Spanned;
 
 use super::{AIR, FIRST_USER_ID, Kind, Material, Materials, Reaction, WALL};
-use crate::error::Usage;
-use crate::files;
+use crate::base::error::Usage;
+use crate::formats;
 use crate::render::Colour;
 use crate::sims::Tool;
 
@@ -83,9 +83,9 @@ type Mistake = (Range<usize>, String);
 impl Materials {
     /// Adds or changes the materials in `text`. A new one's id must be at least `first_id`.
     pub(super) fn read(&mut self, text: &str, first_id: u8) -> Result<()> {
-        let entries = files::from_toml(text)?;
+        let entries = formats::from_toml(text)?;
         self.merge(entries, first_id)
-            .map_err(|(span, mistake)| anyhow!("line {}: {mistake}", files::line_at(text, span.start)))
+            .map_err(|(span, mistake)| anyhow!("line {}: {mistake}", formats::line_at(text, span.start)))
     }
 
     fn merge(&mut self, entries: BTreeMap<Spanned<String>, Entry>, first_id: u8) -> Result<(), Mistake> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::board::{Board, MARKERS, Moves, PUSHERS_PER_SIDE};
 use super::map::Map;
-use crate::error::Usage;
+use crate::base::error::Usage;
 use human::Human;
 use planner::Planner;
 use queue::Queue;

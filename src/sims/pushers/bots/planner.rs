@@ -9,7 +9,7 @@ use super::Errand;
 use super::forecast::{Forecast, InTransit, TouchedRegions};
 use super::lookahead::{best_push, resting_place};
 use super::pushing::arrival_velocity;
-use crate::geometry::edges;
+use crate::base::geometry::edges;
 use crate::sims::pushers::board::{Board, MARKERS, Moves, Owner, PUSHERS_PER_SIDE};
 use crate::sims::pushers::game::Game;
 use crate::sims::pushers::map::{FIELD_SIDE, HOME_SIDE, Map};

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use glam::{I64Vec3, IVec2, IVec3};
 
 use super::{FIELD_SIDE, HOME_SIDE, half_turn, lies_between, orientation};
-use crate::geometry::edges;
+use crate::base::geometry::edges;
 
 const SIDE: i32 = FIELD_SIDE as i32;
 /// Far steeper than a pusher can climb, and small enough for exact arithmetic.

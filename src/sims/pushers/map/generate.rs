@@ -7,8 +7,8 @@ use rand::RngExt;
 
 use super::check::{check, corners_of, is_convex, is_planar};
 use super::{CENTRE, FIELD_SIDE, HOME_SIDE, Map, half_turn, lies_between, orientation};
-use crate::geometry::edges;
-use crate::random::{self, Stream};
+use crate::base::geometry::edges;
+use crate::base::random::{self, Stream};
 
 /// What the contest's maps have.
 const REGIONS: RangeInclusive<usize> = 26..=42;

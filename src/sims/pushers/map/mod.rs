@@ -6,7 +6,7 @@ mod text;
 
 use glam::{DVec2, IVec2, IVec3, ivec2};
 
-use crate::geometry::{Rect, edges, nearest_on_segment, signed_area};
+use crate::base::geometry::{Rect, edges, nearest_on_segment, signed_area};
 
 pub const FIELD_SIDE: f64 = 100.0;
 pub const HOME_SIDE: f64 = 20.0;

@@ -8,12 +8,12 @@ use glam::ivec3;
 
 use super::check::{Culprit, check};
 use super::{MAX_PARTS, Map};
-use crate::files;
+use crate::formats;
 use crate::sims::pushers::words::Words;
 
 impl Map {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path, files::SMALL_FILE_MEGABYTES);
+        let text = formats::read_text(path, formats::SMALL_FILE_MEGABYTES);
         text.and_then(|text| text.parse()).with_context(|| format!("cannot read the map {}", path.display()))
     }
 

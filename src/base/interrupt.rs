@@ -15,6 +15,7 @@ static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static WAKER: Mutex<Option<Box<dyn Fn() + Send>>> = Mutex::new(None);
 
 /// For the command only: a library leaves signals to its host. A later signal exits at once.
+#[cfg(feature = "cli")]
 pub fn install() {
     let mut first_signal = None;
     // If this fails, the signal just keeps its usual effect.

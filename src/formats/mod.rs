@@ -1,4 +1,4 @@
-//! Reading and writing the files that users bring and take away.
+//! The formats of the files that users bring and take away. Nothing here knows a simulation.
 
 mod atomic;
 pub mod image_size;
@@ -14,7 +14,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
-use crate::error::Usage;
+use crate::base::error::Usage;
 
 pub use atomic::{PendingFile, cannot_write, write_atomically};
 

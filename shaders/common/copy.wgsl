@@ -1,9 +1,12 @@
 // The yardstick for bandwidth: a copy, in the way that the grids are read and written.
 
+import super::hash::random_bits;
+import super::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+
 // Fills the target with noise instead, which unlike zeros no device can compress.
 override MAKES_NOISE = false;
 
-@group(0) @binding(0) var source: texture_2d<f32>;
+@group(0) @binding(0) var original: texture_2d<f32>;
 @group(0) @binding(1) var copy: texture_storage_2d<rgba32float, write>;
 
 fn noise(place: vec2<i32>) -> vec4<f32> {
@@ -19,7 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         if MAKES_NOISE {
             textureStore(copy, place, noise(place));
         } else {
-            textureStore(copy, place, textureLoad(source, place, 0));
+            textureStore(copy, place, textureLoad(original, place, 0));
         }
     }
 }

@@ -1,5 +1,12 @@
 // Each view's colour for a cell. Alpha is how much it glows.
 
+import package::common::shape::{WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import package::render::paint_cells::{cell_under, column_end, first_texel, paint};
+import super::edges::{choose, load_at};
+import super::grid::{Cell, FIXTURES, MIN_DENSITY, cell_in, is_obstacle, load_cells};
+import super::look::look;
+import super::marks::FIXTURE;
+
 override VIEW = 0u;
 
 const CLASSIC = 0u;
@@ -8,6 +15,7 @@ const SPEED = 2u;
 const DIRECTION = 3u;
 const VORTICITY = 4u;
 const SCHLIEREN = 5u;
+const DYE_VIEW = 6u;
 
 const OBSTACLE_COLOUR = vec3(0.42, 0.46, 0.54);
 const EMITTER_COLOUR = vec3(0.35, 0.95, 0.65);
@@ -63,4 +71,12 @@ fn cell_colour(place: vec2<i32>) -> vec4<f32> {
         colour = mix(colour, select(SINK_COLOUR, EMITTER_COLOUR, emitter.x > 0.0), 0.3 * emitter.w);
     }
     return select(vec4(colour, glow * glow), vec4(OBSTACLE_COLOUR, 0.0), is_obstacle(cell));
+}
+
+@compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let first = first_texel(id.xy);
+    for (var texel = first; texel.y < column_end(first); texel.y++) {
+        paint(texel, cell_colour(cell_under(texel)));
+    }
 }

@@ -1,5 +1,10 @@
 // Carries each tracer for a substep. One that is old, or has left the gas, starts again somewhere else.
 
+import package::common::hash::{hash, random_bits};
+import super::edges::load_at;
+import super::grid::grid;
+import super::tracers::{TRACER_LIFE, Tracer, tracers, velocity_at};
+
 fn carried(point: vec2<f32>) -> vec2<f32> {
     return clamp(velocity_at(point) * grid.dt, vec2(-grid.max_move), vec2(grid.max_move));
 }

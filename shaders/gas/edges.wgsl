@@ -1,5 +1,7 @@
 // Reads cells at any position, as if the grid went on: repeated, mirrored at walls, or empty.
 
+import super::grid::{Cell, Cells, OPEN, WALLS, cell_in, grid, load_cells};
+
 // The cell that stands for a position along one axis.
 struct Folded {
     index: i32,

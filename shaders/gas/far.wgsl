@@ -1,6 +1,14 @@
 // The gather for any reach: a block of cells reads each of its possible sources once, one at a time.
 // A block is one row of a strip, or four if the strip is tall.
 
+import package::common::shape::STRIP_ROWS;
+import super::edges::{fold_x, fold_y, load_one};
+import super::grid::{LANES, cells_of, grid};
+import super::moves::move_of;
+import super::reach::Reach;
+import super::shares::{Sums, overlap, receive, store_sums};
+import super::strips::HAS_TALL_STRIPS;
+
 fn store_block_row(x: i32, y: i32, sums: Sums) {
     if y < grid.size.y {
         store_sums(x, y, sums);

@@ -1,6 +1,9 @@
 // Emitters, sinks and obstacles. The transport knows nothing of them: gas is kept out of an obstacle
 // by leaving no cell a velocity that could take it there.
 
+import super::grid::{Cell, DYE, MAX_MOVE, MIN_DENSITY, grid};
+import super::marks::{BLOCKED_SHIFT, CLEARANCE_SHIFT, FIXTURE};
+
 // For each fixture, a row of (density, vx, vy, strength) and a row of dye.
 @group(0) @binding(8) var emitters: texture_2d<f32>;
 

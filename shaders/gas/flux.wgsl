@@ -2,6 +2,10 @@
 // two corrections that make the whole step second order. One takes back in advance the smearing that
 // the transport will cause. The other damps, at the speed of sound, only jumps too sharp to resolve.
 
+import super::edges::choose;
+import super::grid::{Cell, DYE, MIN_DENSITY, cells_of, grid};
+import super::marks::{FIXTURE, OBSTACLE};
+
 // The most of its mass that a cell gives through one face, so that it always keeps some.
 const MAX_SHARE = 0.24;
 

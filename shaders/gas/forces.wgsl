@@ -1,5 +1,15 @@
 // All that acts on the gas before it moves. The step leaves this out when nothing does.
 
+import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import super::edges::{choose, fold_y, load_at, load_four};
+import super::fixtures::{apply_emitter, avoid_obstacles};
+import super::flux::{Flux, balance, flux};
+import super::grid::{Cell, FIXTURES, MIN_DENSITY, WALLS, cell_in, cells_of, grid};
+import super::reach::{mark_reach, take_reach};
+import super::store::store_cells;
+import super::strips::{Columns, WHOLE_TEXELS, columns_from, load_row, strip_corner};
+import super::swirl::swirls;
+
 override FLUXES = false;
 override SWIRL = false;
 

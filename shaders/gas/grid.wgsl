@@ -2,6 +2,8 @@
 // by side: density, vx and vy in one texture, and the dye's red, green and blue in another.
 // Cells past the right edge are zero.
 
+import super::marks::{FIXTURE, OBSTACLE};
+
 override DYE = false;
 override FIXTURES = false;
 
@@ -13,12 +15,6 @@ const MIN_DENSITY = 1e-30;
 const WRAP = 0u;
 const WALLS = 1u;
 const OPEN = 2u;
-
-// A cell's mark: what is fixed there, which neighbours are obstacles, and how much less than MAX_MOVE it may safely move.
-const FIXTURE = 0xffu;
-const OBSTACLE = 1u;
-const BLOCKED_SHIFT = 8u;
-const CLEARANCE_SHIFT = 24u;
 
 // Every rate is for one substep.
 struct Grid {

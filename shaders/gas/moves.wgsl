@@ -1,5 +1,7 @@
 // How far gas moves in a substep, in cells.
 
+import super::grid::grid;
+
 // Moves are whole multiples of 2^-23 cells, so that the shares of a square add up to exactly 1.
 // Scaling by a power of two is exact, so it is done to the time and the limit, and not to each cell.
 const STEPS_PER_CELL = 8388608.0;

@@ -1,5 +1,12 @@
 // The gather for tiles with only slow gas in and beside them: a 3×3 stencil.
 
+import package::common::shape::STRIP_ROWS;
+import super::edges::{fold_y, unfolded};
+import super::grid::{Cell, Cells, DYE, cells_of, grid};
+import super::moves::unlimited_move;
+import super::shares::{Sums, overlap, receive, store_sums};
+import super::strips::{Columns, HAS_TALL_STRIPS, WHOLE_TEXELS, columns_from, is_tile_aligned, load_row};
+
 // Exactly `overlap(distance - offset)`, for a distance of at most 1 and an offset of -1, 0 or 1.
 fn slow_overlap(distance: vec4<f32>, offset: f32) -> vec4<f32> {
     return select(saturate(offset * distance), overlap(distance), offset == 0.0);

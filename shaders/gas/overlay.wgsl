@@ -1,8 +1,12 @@
 // Turns velocities into arrows, or tracers into streaks, as quads for the renderer.
 
-override ARROWS = true;
+import package::render::forms::CAPSULE;
+import super::edges::load_at;
+import super::grid::grid;
+import super::look::look;
+import super::tracers::{tracers, velocity_at};
 
-const CAPSULE = 2u;
+override ARROWS = true;
 
 // As `Quad` in canvas.rs.
 struct Quad {

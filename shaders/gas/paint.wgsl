@@ -1,6 +1,8 @@
 // Applies an edit to the cells that its mask covers. A thread takes one texel: four cells of a row.
 // The result goes to the idle buffer, since a float texture cannot be read and written in one pass.
 
+import super::marks::{FIXTURE, OBSTACLE};
+
 // What a texel of the mask holds for each operation. Zero leaves the cell alone, except in an image.
 const TIDY = 0u;        // nothing: the pass only empties new obstacles
 const INJECT = 1u;      // 1
@@ -13,8 +15,6 @@ const SET_DYE = 7u;     // red, green, blue and alpha
 
 // The share of the way that the dye tool draws a cell's velocity toward its own.
 const TINT_DRAG = 0.25;
-const FIXTURE = 0xffu;
-const OBSTACLE = 1u;
 
 struct Brush {
     colour: vec3<f32>,

@@ -4,6 +4,11 @@
 // A tile's word has a byte for each of left, down, right and up, with as many low bits set as cells that
 // arriving gas moves that way. So marks combine by OR, and one too many costs only time.
 
+import super::edges::{Folded, fold_x, fold_y};
+import super::grid::grid;
+import super::moves::{is_slow, move_of};
+import super::strips::{strip_size, tile_size};
+
 @group(0) @binding(4) var<storage, read_write> old_reach: array<u32>;
 @group(0) @binding(7) var<storage, read_write> new_reach: array<atomic<u32>>;
 

@@ -1,6 +1,9 @@
 // The classic rule: each cell's unit square of gas moves with its velocity, and is shared by area among
 // the cells that it lands on. Every gather adds up its shares with these functions.
 
+import super::grid::{Cells, DYE, MIN_DENSITY};
+import super::store::{store_cells, times};
+
 // Mass, momentum and dye, which unlike velocities can be added up.
 struct Sums {
     mass: vec4<f32>,

@@ -1,5 +1,9 @@
 // Writes the new grid.
 
+import super::grid::{Cells, DYE, LANES, MIN_DENSITY, grid, texel_columns};
+import super::reach::note_velocities;
+import super::strips::WHOLE_TEXELS;
+
 @group(0) @binding(5) var new_cells: texture_storage_2d<rgba32float, write>;
 @group(0) @binding(6) var new_dye: texture_storage_2d<rgba32float, write>;
 

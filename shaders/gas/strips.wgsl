@@ -1,6 +1,10 @@
 // How the stepping kernels divide the grid. A thread works up a strip that is one texel wide, and a
 // workgroup's strips make up a tile.
 
+import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import super::edges::{Folded, as_folded, choose, fold_x, load_four, load_one};
+import super::grid::{Cell, cell_in, grid};
+
 // Whether the width is a multiple of four, so that no texel lies across the right edge.
 override WHOLE_TEXELS = false;
 

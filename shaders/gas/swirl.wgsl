@@ -1,5 +1,7 @@
 // Spins up the eddies that the grid would wear down.
 
+import super::grid::{Cell, grid};
+
 // Vorticity confinement, from the vorticity at the cell's four corners. Each argument is three cells of a row.
 fn confinement(below: mat3x2<f32>, level: mat3x2<f32>, above: mat3x2<f32>) -> vec2<f32> {
     let corners = vec4(

@@ -1,6 +1,9 @@
 // Partial sums for the stats, one per workgroup. The CPU adds them up in double precision.
 // Rounding depends on the order of a sum, so this kernel's shape goes by the grid's size alone.
 
+import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import super::grid::{grid, load_cells, texel_columns};
+
 const THREADS = 32u;
 
 struct Totals {

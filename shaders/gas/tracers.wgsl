@@ -1,5 +1,7 @@
 // Specks that drift with the gas. They belong to the picture, and never touch the state.
 
+import super::edges::load_at;
+
 const TRACER_LIFE = 400u;
 
 struct Tracer {

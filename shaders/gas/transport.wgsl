@@ -1,6 +1,14 @@
 // The classic rule as a gather. Each cell adds up its shares from the bottom row up, and from left to
 // right. A source that sends nothing adds exactly zero, so how far a tile looks cannot change a bit.
 
+import package::common::shape::{WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import super::far::gather_far;
+import super::grid::{DYE, grid};
+import super::near::{can_gather_near, gather_near};
+import super::reach::{mark_reach, take_reach, unpack_reach};
+import super::strips::{HAS_TALL_STRIPS, strip_corner};
+import super::wide::{can_gather_wide, gather_wide};
+
 @compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
 fn main(
     @builtin(workgroup_id) workgroup: vec3<u32>,

@@ -1,6 +1,14 @@
 // The gather for gas that moves at most four cells sideways: the sources of a texel then lie in its own
 // column of texels and the two beside it. Only the offsets within the tile's reach are tried.
 
+import package::common::shape::STRIP_ROWS;
+import super::edges::{Folded, fold_y, unfolded};
+import super::grid::{Cells, grid, load_cells};
+import super::moves::unlimited_move;
+import super::reach::Reach;
+import super::shares::{Sums, overlap, receive, store_sums};
+import super::strips::{Columns, columns_from, is_tile_aligned};
+
 // Four sources, with what each sends to the row in hand worked out once for all offsets.
 struct Sources {
     cells: Cells,

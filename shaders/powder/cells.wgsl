@@ -2,43 +2,9 @@
 // that swap roles are a column out of step, so each step's chunks straddle those of the step before.
 // Half a chunk that lies beyond an edge holds a wall.
 
+import super::bits::{HELD, HOLE, MATERIAL, TRAITS_ROW, WALL};
+
 override LEVELLING = false;
-
-const MATERIAL = 0xffu;
-const SUPPORTED = 0x100u;
-// The way a semisolid goes when both are open, and whether it has taken its step since it last fell.
-const RIGHTWARD = 0x200u;
-const SPENT = 0x400u;
-// The top five bits are a particle's age, and its shade. A source's whole high byte is what it copies.
-const AGE_SHIFT = 11u;
-
-const AIR = 0u;
-const WALL = 1u;
-// Air on its way through a liquid that is levelling.
-const HOLE = AIR | SPENT;
-
-// A material's traits: these flags, what it becomes with age, how fast it ages, and its rank by density.
-const RESTS = 1u;
-const FLOWS = 2u;
-const SLIDES = 4u;
-const DRIFTS = 8u;
-// Set for whatever ages, and for at least one of any two materials that react.
-const REACTIVE = 16u;
-const REMAINS_SHIFT = 5u;
-const AGEING_SHIFT = 13u;
-const AGEING = 0x1ffu;
-// These three are on top and in this order, so that one comparison says what sinks through what.
-const RANK = 0xffu << 22u;
-const SINKS = 1u << 30u;
-const IMPASSABLE = 1u << 31u;
-
-// The traits of air that is to be left where it is for this step. It may still react.
-const HELD = IMPASSABLE | REACTIVE;
-
-// The rows of the table after the 256 of reactions.
-const TRAITS_ROW = 256u;
-const COLOUR_ROW = 257u;
-const OLD_COLOUR_ROW = 258u;
 
 struct World {
     size: vec2<i32>,

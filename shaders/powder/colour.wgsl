@@ -1,5 +1,11 @@
 // Each material's colour, changing with age, and a little lighter or darker from grain to grain.
 
+import package::common::shape::{WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import package::render::paint_cells::{cell_under, column_end, first_texel, paint};
+import super::bits::{AGE_SHIFT, COLOUR_ROW, FLOWS, HOLE, OLD_COLOUR_ROW};
+import super::cells::{LEVELLING, load_cell, look_up, traits_of, world};
+import super::tiles::{TILE, is_awake};
+
 override CHUNKS = false;
 
 fn cell_colour(place: vec2<i32>) -> vec4<f32> {
@@ -21,4 +27,12 @@ fn cell_colour(place: vec2<i32>) -> vec4<f32> {
         colour = mix(colour, tint, select(select(0.08, 0.16, (next_chunks.x & 2) != 0), 0.5, is_border));
     }
     return vec4(colour, old.a);
+}
+
+@compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let first = first_texel(id.xy);
+    for (var texel = first; texel.y < column_end(first); texel.y++) {
+        paint(texel, cell_colour(cell_under(texel)));
+    }
 }

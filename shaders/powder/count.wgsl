@@ -1,5 +1,9 @@
 // Counts each material's cells.
 
+import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import super::bits::{AIR, MATERIAL};
+import super::cells::{load_cell, world};
+
 @group(0) @binding(3) var<storage, read_write> counts: array<atomic<u32>, 256>;
 
 var<workgroup> group_counts: array<atomic<u32>, 256>;

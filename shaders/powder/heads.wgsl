@@ -1,5 +1,10 @@
 // The field that levelling runs on.
 
+import package::common::hash::random_bits;
+import super::bits::{AIR, DRIFTS, FLOWS, HOLE, SUPPORTED};
+import super::cells::{is_inside, traits_of, world};
+import super::strips::is_stirred;
+
 // A cell's word: its head, the ways in which that rises, and its flags. Where it is dry, only IS_OPEN may be set.
 const HEAD = 0xffffffu;
 const LEFT = 1u << 24u;

@@ -3,6 +3,13 @@
 // up the heads to the high surface, and ends there.
 // Each 2×2 block changes only itself.
 
+import package::common::hash::random_bits;
+import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import super::bits::{AIR, HOLE, SUPPORTED, WALL};
+import super::cells::{pack, unpack, world};
+import super::heads::{DOWN, HEAD, IS_STEADY, LEFT, RIGHT, ROW, Site, UP, height, update_head};
+import super::strips::{is_stirred, strip_of, wake_if_stirred};
+
 // Heads spread twice a step, to keep up with the liquid. Only the second pass moves anything.
 override MOVES = true;
 

@@ -1,5 +1,7 @@
 // Puts the mask's cells on the grid. A thread takes one chunk.
 
+import super::put::{address, cells, mask, placement, with_new_cell};
+
 @compute @workgroup_size(16, 2)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let cells_before_mask = (placement.corner.x + placement.shifted) & 1;

@@ -1,6 +1,7 @@
 // What both kinds of edit share: the mask of new cells, and access to single cells of the grid.
 
-const MATERIAL = 0xffu;
+import super::bits::MATERIAL;
+
 // In the mask, a cell that the edit leaves alone.
 const UNTOUCHED = 0xffffu;
 // As the material to paint over, every one.

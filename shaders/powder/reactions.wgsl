@@ -1,5 +1,9 @@
 // Ageing and reactions, all by table.
 
+import super::bits::{AGEING, AGEING_SHIFT, AGE_SHIFT, AIR, MATERIAL, REMAINS_SHIFT, RIGHTWARD};
+import super::cells::look_up;
+import super::strips::is_stirred;
+
 // An entry for two neighbours: a product for each, whether each is a source, and the chance.
 const FIRST_COPIES = 0x10000u;
 const SECOND_COPIES = 0x20000u;

@@ -1,5 +1,8 @@
 // Lists the tiles that are awake, and sizes the dispatch that works on them.
 
+import super::cells::world;
+import super::tiles::{MOST_WORKGROUPS, is_awake};
+
 struct Roster {
     workgroups: array<atomic<u32>, 3>,
     count: atomic<u32>,

@@ -1,6 +1,7 @@
 // Puts a few of the mask's cells, which is one row, where the grid is empty. One thread does it all.
 
-const AIR = 0u;
+import super::bits::AIR;
+import super::put::{address, cells, mask, material_under, with_new_cell};
 
 // Column n - 1 says which of n empty cells to fill, counting from the left.
 @group(0) @binding(3) var picks: texture_2d<u32>;

@@ -1,6 +1,15 @@
 // One step. A thread works up its strip, and lets the columns on either side and a row at each end take
 // their course too, to know what its own cells meet. It writes only its own.
 
+import package::common::hash::{hash, random_bits};
+import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import super::bits::{AIR, HELD, REACTIVE, RESTS, WALL};
+import super::cells::{is_inside, old_cells, pack, traits_of, unpack, world};
+import super::motion::{Chunk, Row, displaces, fall, has, sidestep};
+import super::reactions::{age_cell, react};
+import super::strips::{Strip, is_stirred, note_stirred_rows, strip_of, wake_if_stirred};
+import super::tiles::TILE;
+
 @group(0) @binding(3) var new_cells: texture_storage_2d<r32uint, write>;
 
 // A row that no strip comes to.

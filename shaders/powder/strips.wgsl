@@ -1,5 +1,9 @@
 // Gives each thread of a scheduled dispatch its strip: one chunk wide, in a tile that is awake.
 
+import package::common::shape::STRIP_ROWS;
+import super::cells::{unpack, world};
+import super::tiles::{MOST_WORKGROUPS, TILE, tile_index, woken_at};
+
 // How far from what is stirred the tiles wake. A step carries news of a change at most 6 columns and
 // 8 rows: 2 and 4 by its own pass, and 2 more by each of levelling's.
 const WAKING_DISTANCE = 10;

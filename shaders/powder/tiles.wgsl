@@ -2,7 +2,11 @@
 // could have with other random bits, and then wakes the tiles near it. A tile sleeps once nothing has woken
 // it for two steps: then both placings of the chunks have been tried, and both buffers hold the same.
 
-const TILE = vec2(32, 64);
+import super::cells::world;
+
+const TILE_WIDTH = 32;
+const TILE_HEIGHT = 64;
+const TILE = vec2(TILE_WIDTH, TILE_HEIGHT);
 const MOST_WORKGROUPS = 65535u;
 
 // The clock's reading when each tile was last woken.

@@ -1,10 +1,6 @@
-// Every picture is made of these quads. An instance's a, b and c mean:
-//   RECT      lower left corner, upper right corner
-//   TRIANGLE  its corners
-//   CAPSULE   the ends of a segment, and (outer, inner) distance from it: a line, a disc or a ring
+// Every picture is made of these quads.
 
-const RECT = 0u;
-const TRIANGLE = 1u;
+import super::forms::{RECT, TRIANGLE};
 
 struct Projection {
     centre: vec2<f32>,

@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 use glam::UVec2;
 
-use super::{Gpu, Shader, Shape, ShapeTable, Sheet, Stopwatch, wgsl};
+use super::wgsl::common::copy;
+use super::{Gpu, Shader, Shape, ShapeTable, Sheet, Stopwatch};
 
-pub static COPY: Shader =
-    Shader { name: "common/copy", source: wgsl!("common/hash", "common/shape", "common/copy"), layouts: &[] };
+pub static COPY: Shader = Shader { name: "common/copy", source: copy::SOURCE, layouts: &[] };
 
 /// All are tried, whatever the adapter. Each divides the test's grids exactly.
 pub static COPY_SHAPES: ShapeTable = ShapeTable {
@@ -31,7 +31,8 @@ impl Gpu {
         let source = sheet()?;
         let target = sheet()?;
         let bind = |shape: Shape, constants: &[_], from: &Sheet, to: &Sheet| {
-            self.kernel(&shape.variant(&COPY, constants)).bind(&[(0, from.binding()), (1, to.binding())])
+            self.kernel(&shape.variant(&COPY, constants))
+                .bind(&[(copy::ORIGINAL, from.binding()), (copy::COPY, to.binding())])
         };
         let shape = self.shape(&COPY_SHAPES, size);
         let make_noise = bind(shape, &[("MAKES_NOISE", 1.0)], &target, &source);

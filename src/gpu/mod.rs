@@ -9,13 +9,14 @@ mod shader;
 mod shapes;
 mod sheet;
 mod stopwatch;
+pub(crate) mod wgsl;
 
 pub use bandwidth::{COPY, COPY_SHAPES};
 pub use device::{Gpu, LazyGpu};
 pub use pipelines::Variant;
 pub use queue::Fence;
-pub use shader::{BoundKernel, Kernel, Layout, Shader};
-pub(crate) use shader::{shared_struct, wgsl};
+pub(crate) use shader::shared_struct;
+pub use shader::{Binding, BoundKernel, Kernel, Layout, Shader};
 pub use shapes::{Kernels, Shape, ShapeTable};
 pub use sheet::{Sheet, bands};
 pub use stopwatch::Stopwatch;

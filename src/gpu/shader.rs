@@ -18,13 +18,9 @@ pub struct Layout {
     pub offsets: &'static [(&'static str, usize)],
 }
 
-/// Joins files under `shaders/`, since WGSL has no includes.
-macro_rules! wgsl {
-    ($($file:literal),+) => {
-        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))),+)
-    };
-}
-pub(crate) use wgsl;
+/// A resource's number in group 0. They are in [`super::wgsl`].
+#[derive(Clone, Copy)]
+pub struct Binding(pub(super) u32);
 
 /// Declares a struct that has a twin of the same name in WGSL, with its `LAYOUT`.
 macro_rules! shared_struct {
@@ -57,11 +53,14 @@ impl Gpu {
     pub fn bind_group(
         device: &wgpu::Device,
         layout: &wgpu::BindGroupLayout,
-        resources: &[(u32, wgpu::BindingResource)],
+        resources: &[(Binding, wgpu::BindingResource)],
     ) -> wgpu::BindGroup {
         let entries: Vec<_> = resources
             .iter()
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding: *binding, resource: resource.clone() })
+            .map(|(binding, resource)| wgpu::BindGroupEntry {
+                binding: binding.0,
+                resource: resource.clone(),
+            })
             .collect();
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
@@ -78,8 +77,7 @@ impl Kernel {
         Self { device: device.clone(), pipeline: pipeline.clone() }
     }
 
-    /// Binds each resource to its number in group 0.
-    pub fn bind(&self, resources: &[(u32, wgpu::BindingResource)]) -> BoundKernel {
+    pub fn bind(&self, resources: &[(Binding, wgpu::BindingResource)]) -> BoundKernel {
         let group = Gpu::bind_group(&self.device, &self.pipeline.get_bind_group_layout(0), resources);
         BoundKernel { pipeline: self.pipeline.clone(), group }
     }

@@ -5,10 +5,11 @@ use glam::{DVec2, Vec2, dvec2};
 use super::specks::Specks;
 use super::{Colour, View};
 use crate::base::geometry::{Rect, edges};
+use crate::gpu::wgsl::render::forms;
 use crate::gpu::{Gpu, Sheet, shared_struct};
 
 shared_struct! {
-    /// One instance. `shaders/render/quads.wgsl` says what `a`, `b` and `c` mean for each form.
+    /// One instance. `shaders/render/forms.wgsl` says what `a`, `b` and `c` mean for each form.
     pub struct Quad {
         a: Vec2,
         b: Vec2,
@@ -18,10 +19,11 @@ shared_struct! {
     }
 }
 
+#[repr(u32)]
 enum Form {
-    Rect,
-    Triangle,
-    Capsule,
+    Rect = forms::RECT,
+    Triangle = forms::TRIANGLE,
+    Capsule = forms::CAPSULE,
 }
 
 impl Quad {

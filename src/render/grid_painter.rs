@@ -6,11 +6,12 @@ use glam::{UVec2, Vec2};
 use super::Canvas;
 use super::canvas::{Finish, GridImage};
 use crate::base::geometry::Rect;
-use crate::gpu::{Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct, wgsl};
+use crate::gpu::wgsl::render::{glow, paint_cells};
+use crate::gpu::{Binding, Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct};
 
-pub static GLOW: Shader = Shader { name: "render/glow", source: wgsl!("render/glow"), layouts: &[] };
+pub static GLOW: Shader = Shader { name: "render/glow", source: glow::SOURCE, layouts: &[] };
 
-/// For each simulation's shader that includes `render/paint_cells`. A thread colours a column of texels.
+/// For each simulation's shader that imports `render/paint_cells`. A thread colours a column of texels.
 pub static COLOUR_SHAPES: ShapeTable = ShapeTable {
     shaders: &[],
     software: Shape::new([64, 1], 16),
@@ -61,7 +62,7 @@ impl GridPainter {
         canvas: &mut Canvas,
         grid: UVec2,
         colour: &Variant,
-        resources: &[(u32, wgpu::BindingResource)],
+        resources: &[(Binding, wgpu::BindingResource)],
     ) -> Result<()> {
         let Some(cells) = canvas.view.visible().grown(1.0).cells(grid) else { return Ok(()) };
         let pixels = (cells.size().as_dvec2() * canvas.view.pixels_per_unit).ceil().as_uvec2();
@@ -69,7 +70,10 @@ impl GridPainter {
         let picture = self.sheet(0, texels)?;
         let cells_per_texel = cells.size().as_vec2() / texels.as_vec2();
         self.gpu.write(&self.painted, &PaintedCells { first: cells.min.as_vec2(), cells_per_texel });
-        let own = [(20, self.painted.as_entire_binding()), (21, picture.binding())];
+        let own = [
+            (paint_cells::PAINTED, self.painted.as_entire_binding()),
+            (paint_cells::PICTURE, picture.binding()),
+        ];
         let kernel = self.gpu.kernel(colour).bind(&[resources, &own].concat());
         self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, Self::shape(&self.gpu).workgroups(texels)));
 
@@ -88,7 +92,7 @@ impl GridPainter {
         (1..=2).try_fold(picture, |source, stage| {
             let halo = self.sheet(stage, size)?;
             let kernel = self.gpu.kernel(&Self::variants()[stage - 1]);
-            let kernel = kernel.bind(&[(0, source.binding()), (1, halo.binding())]);
+            let kernel = kernel.bind(&[(glow::PICTURE, source.binding()), (glow::HALO, halo.binding())]);
             self.gpu.compute(|pass| kernel.dispatch(pass, size));
             Ok(halo)
         })

@@ -8,10 +8,10 @@ use super::instances::Instances;
 use super::specks::{SPECKS, Speck, SpeckUnits, Specks};
 use super::{Canvas, Colour};
 use crate::base::geometry::{Area, Rect};
-use crate::gpu::{Gpu, Kernels, Shader, Sheet, shared_struct, wgsl};
+use crate::gpu::wgsl::render::quads;
+use crate::gpu::{Binding, Gpu, Kernels, Shader, Sheet, shared_struct, wgsl};
 
-pub static QUADS: Shader =
-    Shader { name: "quads", source: wgsl!("render/quads"), layouts: &[Projection::LAYOUT] };
+pub static QUADS: Shader = Shader { name: "quads", source: quads::SOURCE, layouts: &[Projection::LAYOUT] };
 
 const QUAD_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Quad>() as u64,
@@ -138,7 +138,7 @@ impl Renderer {
 
     fn draw_specks(&mut self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, specks: &Specks) {
         self.gpu.write(&self.speck_units, &specks.grid.units);
-        let resources = [(0, self.speck_units.as_entire_binding())];
+        let resources = [(wgsl::render::specks::SPECKS, self.speck_units.as_entire_binding())];
         let group = Gpu::bind_group(&self.gpu.device, &pipeline.get_bind_group_layout(0), &resources);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);
@@ -160,10 +160,12 @@ impl Renderer {
     fn draw_image(&mut self, pass: &mut wgpu::RenderPass, image: &GridImage) {
         use wgpu::BindingResource::{Sampler, TextureView};
         let sampler = if image.finish == Finish::Smooth { &self.smooth } else { &self.crisp };
-        let mut resources = vec![(1, TextureView(&image.texture)), (2, Sampler(sampler))];
+        let mut resources =
+            vec![(quads::CELLS, TextureView(&image.texture)), (quads::CELL_SAMPLER, Sampler(sampler))];
         let mut pipeline = if image.finish == Finish::Overlay { &self.overlay } else { &self.grid };
         if let Some(halo) = &image.halo {
-            resources.extend([(3, TextureView(halo)), (4, Sampler(&self.smooth))]);
+            resources
+                .extend([(quads::HALO, TextureView(halo)), (quads::HALO_SAMPLER, Sampler(&self.smooth))]);
             pipeline = &self.glowing_grid;
         }
         self.select(pass, pipeline, &resources);
@@ -174,9 +176,9 @@ impl Renderer {
         &self,
         pass: &mut wgpu::RenderPass,
         pipeline: &wgpu::RenderPipeline,
-        resources: &[(u32, wgpu::BindingResource)],
+        resources: &[(Binding, wgpu::BindingResource)],
     ) {
-        let resources = [&[(0, self.projection.as_entire_binding())], resources].concat();
+        let resources = [&[(quads::PROJECTION, self.projection.as_entire_binding())], resources].concat();
         pass.set_pipeline(pipeline);
         pass.set_bind_group(
             0,

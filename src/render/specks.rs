@@ -9,7 +9,7 @@ use crate::base::geometry::Area;
 use crate::gpu::{Shader, shared_struct, wgsl};
 
 pub static SPECKS: Shader =
-    Shader { name: "render/specks", source: wgsl!("render/specks"), layouts: &[SpeckUnits::LAYOUT] };
+    Shader { name: "render/specks", source: wgsl::render::specks::SOURCE, layouts: &[SpeckUnits::LAYOUT] };
 
 /// Things larger than this, in pixels, are left to quads: few of them fit in view.
 const LARGEST_SPECK: f64 = 1024.0;

@@ -101,13 +101,6 @@ impl Params {
         self.declared.iter().find(|param| self.is_program(param))
     }
 
-    /// Which of the parameter's choices is taken, counting from 0.
-    pub fn choice_index(&self, param: &Param) -> u32 {
-        let Domain::Choice(choices) = param.domain else { return 0 };
-        let chosen = self.text(param);
-        choices.iter().position(|choice| *choice == chosen).unwrap_or_default() as u32
-    }
-
     /// `width` and `height`, for the simulations that are grids.
     pub fn grid_size(&self) -> Option<glam::UVec2> {
         let side = |name| Some(self.whole(self.find(name).ok()?));

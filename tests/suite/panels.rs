@@ -128,7 +128,9 @@ fn moving_a_gas_slider_changes_the_next_step_and_reset_undoes_it() {
 fn a_starting_parameter_restarts_and_one_that_cannot_start_changes_nothing() {
     let mut panels = Panels::paused("precipitate", "");
     panels.press(Key::Period);
-    panels.slide_to_the_end("Count");
+    // A click, since a drag would pass through counts that do fit.
+    let end = panels.0.get_by_role_and_label(Role::Slider, "Count").rect().right_center() - egui::Vec2::X;
+    panels.drag(end, end);
     panels.0.get_by_label_contains("do not fit");
     assert_eq!((panels.run().step(), panels.param("count")), (1, "1500".into()));
     panels.slide_to_the_end("Width");

@@ -6,10 +6,11 @@ use glam::{UVec2, Vec2, Vec3, ivec2, uvec2};
 use super::planes::aligned;
 use super::rule::MAX_MOVE;
 use crate::base::geometry::Area;
+use crate::gpu::wgsl::gas::marks;
 
 /// A cell's kind of fixture. The rest are emitters, each with its own entry in [`Fixtures::emitters`].
 pub const NONE: u8 = 0;
-pub const OBSTACLE: u8 = 1;
+pub const OBSTACLE: u8 = marks::OBSTACLE as u8;
 /// How far away an obstacle affects a cell's mark.
 const REACH: i32 = MAX_MOVE as i32;
 
@@ -108,7 +109,7 @@ fn within_reach(area: Area, size: UVec2) -> Vec<Area> {
     blocks
 }
 
-/// The marks that `grid.wgsl` describes, for `area` of a grid. Far from any fixture they are zero.
+/// The marks that `marks.wgsl` describes, for `area` of a grid. Far from any fixture they are zero.
 ///
 /// Edges count as wrapping, which is safe for walls and open ones too.
 pub fn marks(grid: UVec2, area: Area, kind_at: impl Fn(UVec2) -> u8) -> Vec<u32> {
@@ -136,7 +137,9 @@ pub fn marks(grid: UVec2, area: Area, kind_at: impl Fn(UVec2) -> u8) -> Vec<u32>
             || (0..9).map(|way| u32::from(is_solid[index - width - 1 + way / 3 * width + way % 3]) << way);
         let blocked = if distance[index] == 1 { neighbours().sum() } else { 0 };
         let clearance = u32::from(distance[index].max(2) - 1);
-        (REACH as u32 - clearance) << 24 | blocked << 8 | u32::from(kind_at(cell))
+        (REACH as u32 - clearance) << marks::CLEARANCE_SHIFT
+            | blocked << marks::BLOCKED_SHIFT
+            | u32::from(kind_at(cell))
     };
     area.cells().map(mark).collect()
 }

@@ -7,63 +7,16 @@ use super::field::Field;
 use super::planes::LANES;
 use super::rule::{Grid, Rule};
 use crate::base::pending::Pending;
+use crate::gpu::wgsl::gas::{fixtures, forces, grid, measure, reach, store, totals, transport};
 use crate::gpu::{
-    BoundKernel, Gpu, Kernel, Kernels, Shader, Shape, ShapeTable, Variant, shared_struct, wgsl,
+    Binding, BoundKernel, Gpu, Kernel, Kernels, Shader, Shape, ShapeTable, Variant, shared_struct,
 };
 
-pub static TRANSPORT: Shader = Shader {
-    name: "gas/transport",
-    source: wgsl!(
-        "common/shape",
-        "gas/grid",
-        "gas/edges",
-        "gas/strips",
-        "gas/moves",
-        "gas/reach",
-        "gas/store",
-        "gas/shares",
-        "gas/near",
-        "gas/wide",
-        "gas/far",
-        "gas/transport"
-    ),
-    layouts: &[Grid::LAYOUT],
-};
-pub static FORCES: Shader = Shader {
-    name: "gas/forces",
-    source: wgsl!(
-        "common/shape",
-        "gas/grid",
-        "gas/edges",
-        "gas/strips",
-        "gas/moves",
-        "gas/reach",
-        "gas/store",
-        "gas/flux",
-        "gas/swirl",
-        "gas/fixtures",
-        "gas/forces"
-    ),
-    layouts: &[],
-};
-pub static MEASURE: Shader = Shader {
-    name: "gas/measure",
-    source: wgsl!(
-        "common/shape",
-        "gas/grid",
-        "gas/edges",
-        "gas/strips",
-        "gas/moves",
-        "gas/reach",
-        "gas/measure"
-    ),
-    layouts: &[],
-};
-pub static TOTALS: Shader = Shader {
-    name: "gas/totals",
-    source: wgsl!("common/shape", "gas/grid", "gas/totals"),
-    layouts: &[Totals::LAYOUT],
-};
+pub static TRANSPORT: Shader =
+    Shader { name: "gas/transport", source: transport::SOURCE, layouts: &[Grid::LAYOUT] };
+pub static FORCES: Shader = Shader { name: "gas/forces", source: forces::SOURCE, layouts: &[] };
+pub static MEASURE: Shader = Shader { name: "gas/measure", source: measure::SOURCE, layouts: &[] };
+pub static TOTALS: Shader = Shader { name: "gas/totals", source: totals::SOURCE, layouts: &[Totals::LAYOUT] };
 
 /// A thread works on a column of texels, which is four cells wide. Strips of 16 rows or more must be
 /// a multiple of four, for `far.wgsl`.
@@ -117,14 +70,14 @@ impl<'a> Wiring<'a> {
     pub fn reading(
         self,
         buffer: usize,
-        more: &[(u32, BindingResource<'a>)],
-    ) -> Vec<(u32, BindingResource<'a>)> {
+        more: &[(Binding, BindingResource<'a>)],
+    ) -> Vec<(Binding, BindingResource<'a>)> {
         let buffer = &self.field.buffers[buffer];
         let own = [
-            (0, self.grid.as_entire_binding()),
-            (1, buffer.cells.binding()),
-            (2, buffer.dye.binding()),
-            (3, self.field.marks.binding()),
+            (grid::GRID, self.grid.as_entire_binding()),
+            (grid::OLD_CELLS, buffer.cells.binding()),
+            (grid::OLD_DYE, buffer.dye.binding()),
+            (grid::MARKS, self.field.marks.binding()),
         ];
         [&own, more].concat()
     }
@@ -184,17 +137,20 @@ impl<'a> Wiring<'a> {
             let old = &self.field.buffers[from];
             let new = &self.field.buffers[1 - from];
             let common = [
-                (4, old.reach.as_entire_binding()),
-                (5, new.cells.binding()),
-                (6, new.dye.binding()),
-                (7, new.reach.as_entire_binding()),
+                (reach::OLD_REACH, old.reach.as_entire_binding()),
+                (store::NEW_CELLS, new.cells.binding()),
+                (store::NEW_DYE, new.dye.binding()),
+                (reach::NEW_REACH, new.reach.as_entire_binding()),
             ];
             kernel.bind(&self.reading(from, &[&common, own].concat()))
         };
         let mut stages = Vec::new();
         if let Some(variant) = self.forces_variant(rule) {
             let forces = self.gpu.kernel(&variant);
-            stages.push([0, 1].map(|from| bind(&forces, from, &[(8, self.field.emitters.binding())])));
+            stages.push(
+                [0, 1]
+                    .map(|from| bind(&forces, from, &[(fixtures::EMITTERS, self.field.emitters.binding())])),
+            );
         }
         let transport = self.gpu.kernel(&self.transport_variant());
         stages.push([0, 1].map(|from| bind(&transport, from, &[])));
@@ -203,7 +159,7 @@ impl<'a> Wiring<'a> {
 
     /// Must come before the next step whenever the cells, the edges or the time scale have changed.
     pub fn mark_reach(self) {
-        let reach = (7, self.field.buffers[self.field.current].reach.as_entire_binding());
+        let reach = (reach::NEW_REACH, self.field.buffers[self.field.current].reach.as_entire_binding());
         let kernel =
             self.gpu.kernel(&self.measure_variant()).bind(&self.reading(self.field.current, &[reach]));
         self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, self.tiles()));
@@ -217,7 +173,7 @@ impl<'a> Wiring<'a> {
         let kernel = self
             .gpu
             .kernel(&self.totals_variant())
-            .bind(&self.reading(self.field.current, &[(10, totals.as_entire_binding())]));
+            .bind(&self.reading(self.field.current, &[(totals::TOTALS, totals.as_entire_binding())]));
         self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, parts));
         self.gpu.read(&totals)
     }

@@ -7,25 +7,16 @@ use super::kernels::Wiring;
 use super::params::{ARROWS, EXPOSURE, GLOW, SMOOTH, TRACERS};
 use super::views::{Ramp, Scale, full_speed};
 use crate::base::geometry::Area;
-use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
+use crate::gpu::wgsl::gas::{colour, drift, look, overlay, tracers};
+use crate::gpu::{BoundKernel, Gpu, Shader, Sheet, Variant, shared_struct};
 use crate::render::{Canvas, GridPainter, PaintedCells, Quad};
 use crate::sims::{Param, Params};
 
-pub static COLOUR: Shader = Shader {
-    name: "gas/colour",
-    source: wgsl!("common/shape", "gas/grid", "gas/edges", "gas/look", "gas/colour", "render/paint_cells"),
-    layouts: &[PaintedCells::LAYOUT, Look::LAYOUT],
-};
-pub static DRIFT: Shader = Shader {
-    name: "gas/drift",
-    source: wgsl!("common/hash", "gas/grid", "gas/edges", "gas/tracers", "gas/drift"),
-    layouts: &[],
-};
-pub static OVERLAY: Shader = Shader {
-    name: "gas/overlay",
-    source: wgsl!("gas/grid", "gas/edges", "gas/look", "gas/tracers", "gas/overlay"),
-    layouts: &[Quad::LAYOUT],
-};
+pub static COLOUR: Shader =
+    Shader { name: "gas/colour", source: colour::SOURCE, layouts: &[PaintedCells::LAYOUT, Look::LAYOUT] };
+pub static DRIFT: Shader = Shader { name: "gas/drift", source: drift::SOURCE, layouts: &[] };
+pub static OVERLAY: Shader =
+    Shader { name: "gas/overlay", source: overlay::SOURCE, layouts: &[Quad::LAYOUT] };
 
 const TRACER_COUNT: u32 = 2048;
 const TRACER_BYTES: u64 = 16;
@@ -90,7 +81,7 @@ impl Picture {
             wiring
                 .gpu
                 .kernel(&Variant::new(&DRIFT, &[]))
-                .bind(&wiring.reading(from, &[(11, self.tracers.as_entire_binding())]))
+                .bind(&wiring.reading(from, &[(tracers::TRACERS, self.tracers.as_entire_binding())]))
         };
         params.switch(&TRACERS).then(|| Drift([0, 1].map(bind)))
     }
@@ -113,8 +104,11 @@ impl Picture {
         });
 
         (self.painter.is_smooth, self.painter.glow) = (params.switch(&SMOOTH), params.real(&GLOW));
-        let resources =
-            [(8, field.emitters.binding()), (9, look.as_entire_binding()), (10, self.ramps.binding())];
+        let resources = [
+            (colour::EMITTERS, field.emitters.binding()),
+            (look::LOOK, look.as_entire_binding()),
+            (colour::RAMPS, self.ramps.binding()),
+        ];
         self.painter.paint(
             canvas,
             field.size,
@@ -127,9 +121,9 @@ impl Picture {
             if params.switch(param) {
                 let quads = canvas.device_quads(wiring.gpu, count * quads_each);
                 let resources = [
-                    (9, look.as_entire_binding()),
-                    (11, self.tracers.as_entire_binding()),
-                    (12, quads.as_entire_binding()),
+                    (look::LOOK, look.as_entire_binding()),
+                    (tracers::TRACERS, self.tracers.as_entire_binding()),
+                    (overlay::QUADS, quads.as_entire_binding()),
                 ];
                 let kernel = wiring.gpu.kernel(&overlay_variant(param));
                 let kernel = kernel.bind(&wiring.reading(field.current, &resources));

@@ -4,10 +4,11 @@ use glam::{IVec2, UVec2, Vec2, uvec2};
 
 use super::params::*;
 use crate::gpu::shared_struct;
-use crate::sims::Params;
+use crate::gpu::wgsl::gas::grid;
+use crate::sims::{Param, Params};
 
 /// The farthest that gas moves in a step along either axis, in cells.
-pub const MAX_MOVE: f64 = 8.0;
+pub const MAX_MOVE: f64 = grid::MAX_MOVE;
 /// The most diffusion and viscosity, and the farthest that sound goes, in a substep that stays stable.
 const MAX_EXCHANGE: f64 = 0.2;
 const MAX_SOUND_TRAVEL: f64 = 0.5;
@@ -57,7 +58,7 @@ impl Rule {
         let dt = time_scale / substeps;
         let rate = |param| (params.real(param) * dt) as f32;
         let kept = |share_lost| (1.0 - params.real(share_lost)).powf(dt) as f32;
-        let edge = |axis| params.choice_index(axis).checked_sub(1).unwrap_or(params.choice_index(&EDGES));
+        let edge = |axis| edge_code(params, axis);
         let grid = Grid {
             size: params.grid_size().unwrap_or_default().as_ivec2(),
             edges: uvec2(edge(&EDGES_X), edge(&EDGES_Y)),
@@ -85,5 +86,15 @@ impl Rule {
             has_fluxes: stability_number > 0.0,
             has_swirl: is_on(&SWIRL),
         }
+    }
+}
+
+/// The shaders' number for what the edges of `axis` do.
+fn edge_code(params: &Params, axis: &Param) -> u32 {
+    match params.text(axis).as_str() {
+        "wrap" => grid::WRAP,
+        "walls" => grid::WALLS,
+        "open" => grid::OPEN,
+        _same => edge_code(params, &EDGES),
     }
 }

@@ -7,22 +7,23 @@ use super::field::Field;
 use super::fixtures::FixtureChange;
 use super::planes::plane_texels;
 use crate::base::geometry::Area;
-use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
+use crate::gpu::wgsl::gas::paint;
+use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct};
 
-pub static PAINT: Shader =
-    Shader { name: "gas/paint", source: wgsl!("gas/paint"), layouts: &[Brush::LAYOUT] };
+pub static PAINT: Shader = Shader { name: "gas/paint", source: paint::SOURCE, layouts: &[Brush::LAYOUT] };
 
 /// `paint.wgsl` says what the mask holds for each.
 #[derive(Clone, Copy)]
+#[repr(u32)]
 pub enum Operation {
-    Tidy,
-    Inject,
-    Stir,
-    Tint,
-    Erase,
-    Push,
-    SetDensity,
-    SetDye,
+    Tidy = paint::TIDY,
+    Inject = paint::INJECT,
+    Stir = paint::STIR,
+    Tint = paint::TINT,
+    Erase = paint::ERASE,
+    Push = paint::PUSH,
+    SetDensity = paint::SET_DENSITY,
+    SetDye = paint::SET_DYE,
 }
 
 shared_struct! {
@@ -74,13 +75,13 @@ impl Stamp {
         let current = &field.buffers[field.current];
         let idle = &field.buffers[1 - field.current];
         let kernel = gpu.kernel(&Self::variant()).bind(&[
-            (0, brush.as_entire_binding()),
-            (1, current.cells.binding()),
-            (2, current.dye.binding()),
-            (3, field.marks.binding()),
-            (4, self.mask.binding()),
-            (5, idle.cells.binding()),
-            (6, idle.dye.binding()),
+            (paint::BRUSH, brush.as_entire_binding()),
+            (paint::OLD_CELLS, current.cells.binding()),
+            (paint::OLD_DYE, current.dye.binding()),
+            (paint::MARKS, field.marks.binding()),
+            (paint::MASK, self.mask.binding()),
+            (paint::NEW_CELLS, idle.cells.binding()),
+            (paint::NEW_DYE, idle.dye.binding()),
         ]);
         let planes = [0, 1, 2].map(|plane| plane_texels(&current.cells, self.area, plane, 3));
         gpu.submit(|encoder| {

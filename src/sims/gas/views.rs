@@ -1,6 +1,7 @@
 //! What each view shows: its colour map and the numbers at the ends, for the shader and the legend alike.
 
 use super::params::{COLOURS, EXPOSURE, SENSITIVITY, VIEW};
+use crate::gpu::wgsl::gas::colour;
 use crate::render::Colour;
 use crate::sims::{Legend, Params};
 
@@ -10,16 +11,16 @@ const FULL_DENSITY: f64 = 10.0;
 const VORTICITY_SCALE: f64 = 0.1;
 const SCHLIEREN_SCALE: f64 = 0.4;
 
-/// As in `colour.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
 pub enum View {
-    Classic,
-    Density,
-    Speed,
-    Direction,
-    Vorticity,
-    Schlieren,
-    Dye,
+    Classic = colour::CLASSIC,
+    Density = colour::DENSITY,
+    Speed = colour::SPEED,
+    Direction = colour::DIRECTION,
+    Vorticity = colour::VORTICITY,
+    Schlieren = colour::SCHLIEREN,
+    Dye = colour::DYE_VIEW,
 }
 
 #[derive(Clone, Copy)]

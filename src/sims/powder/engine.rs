@@ -13,51 +13,16 @@ use super::table;
 use crate::base::geometry::Area;
 use crate::base::pending::Pending;
 use crate::base::random;
-use crate::gpu::{BoundKernel, Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct, wgsl};
+use crate::gpu::wgsl::powder::{cells, colour, count, heads, level, schedule, step, strips, tiles};
+use crate::gpu::{BoundKernel, Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct};
 use crate::render::{Canvas, GridPainter};
 
-pub static SCHEDULE: Shader = Shader {
-    name: "powder/schedule",
-    source: wgsl!("powder/cells", "powder/tiles", "powder/schedule"),
-    layouts: &[World::LAYOUT],
-};
-pub static STEP: Shader = Shader {
-    name: "powder/step",
-    source: wgsl!(
-        "common/hash",
-        "common/shape",
-        "powder/cells",
-        "powder/tiles",
-        "powder/strips",
-        "powder/motion",
-        "powder/reactions",
-        "powder/step"
-    ),
-    layouts: &[],
-};
-pub static LEVEL: Shader = Shader {
-    name: "powder/level",
-    source: wgsl!(
-        "common/hash",
-        "common/shape",
-        "powder/cells",
-        "powder/tiles",
-        "powder/strips",
-        "powder/heads",
-        "powder/level"
-    ),
-    layouts: &[],
-};
-pub static COUNT: Shader = Shader {
-    name: "powder/count",
-    source: wgsl!("common/shape", "powder/cells", "powder/count"),
-    layouts: &[],
-};
-pub static COLOUR: Shader = Shader {
-    name: "powder/colour",
-    source: wgsl!("common/shape", "powder/cells", "powder/tiles", "powder/colour", "render/paint_cells"),
-    layouts: &[],
-};
+pub static SCHEDULE: Shader =
+    Shader { name: "powder/schedule", source: schedule::SOURCE, layouts: &[World::LAYOUT] };
+pub static STEP: Shader = Shader { name: "powder/step", source: step::SOURCE, layouts: &[] };
+pub static LEVEL: Shader = Shader { name: "powder/level", source: level::SOURCE, layouts: &[] };
+pub static COUNT: Shader = Shader { name: "powder/count", source: count::SOURCE, layouts: &[] };
+pub static COLOUR: Shader = Shader { name: "powder/colour", source: colour::SOURCE, layouts: &[] };
 
 /// A thread works on a column of chunks, and a workgroup's strips must make up one [`TILE`] in at least two
 /// rows of threads.
@@ -79,8 +44,7 @@ pub static COUNT_SHAPES: ShapeTable = ShapeTable {
 const SLOTS: u64 = 64;
 /// The largest alignment that an adapter may ask of a uniform.
 const SLOT_BYTES: usize = 256;
-/// As in `tiles.wgsl`.
-const TILE: UVec2 = uvec2(32, 64);
+const TILE: UVec2 = uvec2(tiles::TILE_WIDTH as u32, tiles::TILE_HEIGHT as u32);
 
 shared_struct! {
     pub struct World {
@@ -238,30 +202,45 @@ impl Engine {
             size: (SLOT_BYTES as u64).try_into().ok(),
         };
         let common = [
-            (0, BindingResource::Buffer(world)),
-            (4, self.woken_at.as_entire_binding()),
-            (5, self.rosters[old].as_entire_binding()),
+            (cells::WORLD, BindingResource::Buffer(world)),
+            (tiles::WOKEN_AT, self.woken_at.as_entire_binding()),
         ];
         let bind = |variant: &Variant, more: &[_]| self.gpu.kernel(variant).bind(&[&common, more].concat());
         let variants = self.step_variants();
-        let (table, cells) = ((2, self.table.binding()), (3, self.field.buffers[new].binding()));
-        let mut passes =
-            vec![bind(&variants[1], &[(1, self.field.buffers[old].binding()), table.clone(), cells.clone()])];
-        for (heads, from) in self.heads.iter().flat_map(|heads| [(heads, 0), (heads, 1)]) {
-            let resources =
-                [table.clone(), cells.clone(), (7, heads[from].binding()), (8, heads[1 - from].binding())];
+        let table = (cells::TABLE, self.table.binding());
+        let roster = (strips::ROSTER, self.rosters[old].as_entire_binding());
+        let buffers = &self.field.buffers;
+        let resources = [
+            table.clone(),
+            roster.clone(),
+            (cells::OLD_CELLS, buffers[old].binding()),
+            (step::NEW_CELLS, buffers[new].binding()),
+        ];
+        let mut passes = vec![bind(&variants[1], &resources)];
+        for (sheets, from) in self.heads.iter().flat_map(|sheets| [(sheets, 0), (sheets, 1)]) {
+            let resources = [
+                table.clone(),
+                roster.clone(),
+                (level::CELLS, buffers[new].binding()),
+                (heads::OLD_HEADS, sheets[from].binding()),
+                (heads::NEW_HEADS, sheets[1 - from].binding()),
+            ];
             passes.push(bind(&variants[2 + from], &resources));
         }
-        Slot { schedule: bind(&variants[0], &[(6, self.rosters[new].as_entire_binding())]), passes }
+        let rosters = [
+            (schedule::ROSTER, self.rosters[old].as_entire_binding()),
+            (schedule::NEXT_ROSTER, self.rosters[new].as_entire_binding()),
+        ];
+        Slot { schedule: bind(&variants[0], &rosters), passes }
     }
 
     /// The number of cells of each material, by id.
     pub fn count(&self) -> Pending<Vec<u32>> {
         let (world, counts) = (self.current_world(), self.gpu.storage("powder counts", 256 * 4));
         let resources = [
-            (0, world.as_entire_binding()),
-            (1, self.field.cells().binding()),
-            (3, counts.as_entire_binding()),
+            (cells::WORLD, world.as_entire_binding()),
+            (cells::OLD_CELLS, self.field.cells().binding()),
+            (count::COUNTS, counts.as_entire_binding()),
         ];
         let kernel = self.gpu.kernel(&self.count_variant()).bind(&resources);
         let workgroups = self.gpu.shape(&COUNT_SHAPES, self.field.size).workgroups(self.field.size);
@@ -272,10 +251,10 @@ impl Engine {
     pub fn draw(&mut self, canvas: &mut Canvas, shows_chunks: bool) -> Result<()> {
         let world = self.current_world();
         let resources = [
-            (0, world.as_entire_binding()),
-            (1, self.field.cells().binding()),
-            (2, self.table.binding()),
-            (4, self.woken_at.as_entire_binding()),
+            (cells::WORLD, world.as_entire_binding()),
+            (cells::OLD_CELLS, self.field.cells().binding()),
+            (cells::TABLE, self.table.binding()),
+            (tiles::WOKEN_AT, self.woken_at.as_entire_binding()),
         ];
         self.painter.paint(canvas, self.field.size, &self.colour_variant(shows_chunks), &resources)
     }

@@ -8,9 +8,10 @@ use crate::base::geometry::Area;
 use crate::base::job;
 use crate::base::pending::Pending;
 use crate::base::random;
+use crate::gpu::wgsl::powder::bits::{AGE_SHIFT, RIGHTWARD};
 use crate::gpu::{Gpu, Sheet, bands};
 
-/// A material's id in the low byte, and in the high one the flags that `cells.wgsl` names.
+/// A material's id in the low byte, and in the high one the flags that `bits.wgsl` names.
 pub type Cell = u16;
 
 /// Makes new particles, whose direction and age are drawn from a key and their place.
@@ -22,7 +23,7 @@ pub struct CellFactory {
 
 impl CellFactory {
     pub fn new(materials: &Materials, key: u64) -> Self {
-        const DIRECTION_AND_SMALL_AGE: u8 = 0b0011_1010;
+        const DIRECTION_AND_SMALL_AGE: u8 = ((RIGHTWARD | 7 << AGE_SHIFT) >> 8) as u8;
         let mut random_flags = [0; 256];
         for material in
             materials.all.iter().filter(|material| !matches!(material.kind, Kind::Air | Kind::Source))

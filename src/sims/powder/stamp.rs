@@ -8,19 +8,16 @@ use wgpu::TextureFormat::R16Uint;
 use super::field::{Cell, CellFactory, Field};
 use crate::base::geometry::Area;
 use crate::base::random;
-use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct, wgsl};
+use crate::gpu::wgsl::powder::put::{self, ANY_MATERIAL};
+use crate::gpu::wgsl::powder::{paint, sprinkle};
+use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct};
 
-pub static PAINT: Shader = Shader {
-    name: "powder/paint",
-    source: wgsl!("powder/put", "powder/paint"),
-    layouts: &[Placement::LAYOUT],
-};
-pub static SPRINKLE: Shader =
-    Shader { name: "powder/sprinkle", source: wgsl!("powder/put", "powder/sprinkle"), layouts: &[] };
+pub static PAINT: Shader =
+    Shader { name: "powder/paint", source: paint::SOURCE, layouts: &[Placement::LAYOUT] };
+pub static SPRINKLE: Shader = Shader { name: "powder/sprinkle", source: sprinkle::SOURCE, layouts: &[] };
 
-/// As in `put.wgsl`. No new cell has all its flags set.
-const UNTOUCHED: Cell = 0xffff;
-const ANY_MATERIAL: u32 = 256;
+/// No new cell has all its flags set.
+const UNTOUCHED: Cell = put::UNTOUCHED as Cell;
 const SPRINKLED_DOTS: usize = 5;
 
 shared_struct! {
@@ -73,12 +70,15 @@ impl Stamp {
             shifted: field.current as i32,
             replaced,
         });
-        let mut resources =
-            vec![(0, placement.as_entire_binding()), (1, field.cells().binding()), (2, self.mask.binding())];
+        let mut resources = vec![
+            (put::PLACEMENT, placement.as_entire_binding()),
+            (put::CELLS, field.cells().binding()),
+            (put::MASK, self.mask.binding()),
+        ];
         let [paint, sprinkle] = Self::variants();
         let (variant, threads) = match &self.selection {
             Selection::Sprinkled(picks) => {
-                resources.push((3, picks.binding()));
+                resources.push((sprinkle::PICKS, picks.binding()));
                 (sprinkle, UVec2::ONE)
             }
             _ => (paint, self.area.size() / uvec2(2, 1) + UVec2::X),

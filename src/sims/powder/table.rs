@@ -1,18 +1,12 @@
-//! Packs the materials into the table that `cells.wgsl` and `reactions.wgsl` describe.
+//! Packs the materials into the table that `bits.wgsl` and `reactions.wgsl` describe.
 
 use super::materials::{AIR, Kind, Material, Materials};
+use crate::gpu::wgsl::powder::bits::{
+    AGEING_SHIFT, COLOUR_ROW, DRIFTS, FLOWS, IMPASSABLE, OLD_COLOUR_ROW, RANK_SHIFT, REACTIVE, REMAINS_SHIFT,
+    RESTS, SINKS, SLIDES, TRAITS_ROW,
+};
+use crate::gpu::wgsl::powder::reactions::{CERTAIN, CHANCE_SHIFT, FIRST_COPIES, SECOND_COPIES};
 
-const RESTS: u32 = 1;
-const FLOWS: u32 = 2;
-const SLIDES: u32 = 4;
-const DRIFTS: u32 = 8;
-const REACTIVE: u32 = 16;
-const REMAINS_SHIFT: u32 = 5;
-const AGEING_SHIFT: u32 = 13;
-const RANK_SHIFT: u32 = 22;
-const SINKS: u32 = 1 << 30;
-const IMPASSABLE: u32 = 1 << 31;
-const CERTAIN: f64 = 16383.0;
 /// How often a source fills an empty cell beside it.
 const SOURCE_CHANCE: f64 = 0.3;
 /// A particle is born with an age of 0 to 7, and dies at 32.
@@ -31,7 +25,10 @@ pub fn pack(materials: &Materials) -> Vec<Row> {
     let old = row(0, &|material| {
         u32::from_le_bytes(material.old_colour.unwrap_or(material.colour).with_alpha(material.glow).0)
     });
-    rows.extend([traits, young, old]);
+    rows.resize(OLD_COLOUR_ROW as usize + 1, [0; 256]);
+    rows[TRAITS_ROW as usize] = traits;
+    rows[COLOUR_ROW as usize] = young;
+    rows[OLD_COLOUR_ROW as usize] = old;
     rows
 }
 
@@ -77,10 +74,12 @@ fn reactions(materials: &Materials) -> Vec<Row> {
     let mut rows = vec![[0; 256]; 256];
     let mut enter = |pair: [u8; 2], products: [u8; 2], copies: [bool; 2], chance: f64| {
         for [first, second] in [[1, 0], [0, 1]] {
-            let flags = u8::from(copies[first]) | u8::from(copies[second]) << 1;
-            let entry = u32::from_le_bytes([products[first], products[second], flags, 0]);
+            let flags =
+                (u32::from(copies[first]) * FIRST_COPIES) | (u32::from(copies[second]) * SECOND_COPIES);
+            let products = u32::from_le_bytes([products[first], products[second], 0, 0]);
+            let chance = (chance * f64::from(CERTAIN)).round() as u32;
             rows[usize::from(pair[second])][usize::from(pair[first])] =
-                entry | ((chance * CERTAIN).round() as u32) << 18;
+                products | flags | chance << CHANCE_SHIFT;
         }
     };
     for source in materials.all.iter().filter(|material| material.kind == Kind::Source) {

@@ -4,11 +4,12 @@ mod reader;
 
 use anyhow::Result;
 
+use crate::gpu::wgsl::powder::bits;
 use crate::render::Colour;
 
 const BUILT_IN: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/materials.toml"));
-pub const AIR: u8 = 0;
-pub const WALL: u8 = 1;
+pub const AIR: u8 = bits::AIR as u8;
+pub const WALL: u8 = bits::WALL as u8;
 const FIRST_USER_ID: u8 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]

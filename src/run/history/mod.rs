@@ -15,8 +15,10 @@
 
 mod budget;
 mod checkpoints;
+mod player;
 mod replay;
 mod samples;
+mod seek;
 mod tree;
 mod unsaved;
 
@@ -27,7 +29,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-pub use replay::Activity;
+pub use player::Activity;
 pub use samples::Series;
 pub use tree::{EditId, Moment};
 
@@ -36,7 +38,7 @@ use crate::base::pending::block_on;
 use crate::gpu::LazyGpu;
 use crate::sims::{Edit, Event, Params, Stage};
 use checkpoints::Checkpoints;
-use replay::Player;
+use player::Player;
 use samples::Samples;
 use tree::{EditTree, Position};
 

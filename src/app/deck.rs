@@ -44,6 +44,7 @@ impl Deck {
     pub fn new(opening: Opening, gpu: LazyGpu, context: &egui::Context) -> Result<Self> {
         ui::theme::install(context);
         let documents = Documents::new(opening.unsaved_folder);
+        documents.reserve_source_of(&opening.setup);
         let mut tab = block_on(Tab::create(opening.setup, gpu.clone(), documents.kept_folder.clone()))?;
         tab.paused = opening.paused;
         if let Some(steps) = opening.steps {

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use glam::UVec2;
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
@@ -26,6 +26,7 @@ use crate::documents::kept::{KeptFolder, KeptWork};
 use crate::documents::outputs::StatsTable;
 use crate::documents::scene;
 use crate::formats::{has_extension, image_size, is_same_file, pictures};
+use crate::run::history::Moment;
 use crate::sims::{Edit, Kind, Param, Params};
 
 pub(super) struct Documents {
@@ -52,6 +53,17 @@ impl Documents {
             picture_width: None,
             steps_per_frame: NonZeroU64::MIN,
         }
+    }
+
+    /// If `setup` is kept work, keeps other windows from deleting it.
+    pub fn reserve_source_of(&self, setup: &Setup) {
+        if let Some((folder, file)) = self.kept_folder.as_ref().zip(setup.source.file.as_ref()) {
+            folder.reserve(file);
+        }
+    }
+
+    pub fn discard_offers(&mut self) -> Result<()> {
+        self.kept_folder.as_ref().map_or(Ok(()), |folder| self.offers.discard_shown(folder))
     }
 }
 
@@ -137,14 +149,17 @@ impl Deck {
     }
 
     /// Opens kept work as it was left: its snapshot if it has one, and otherwise its strokes, up to the last.
-    pub(super) fn open_kept(&mut self, work: &KeptWork) {
-        let path = Some(work.snapshot()).filter(|path| path.exists()).unwrap_or(work.scene());
+    pub(super) fn open_kept(&mut self, work: &KeptWork) -> Result<()> {
         self.documents.offers.withdraw(work);
+        let path = [work.snapshot(), work.scene()].into_iter().find(|path| path.exists());
+        let path = path.context("another window has saved or discarded that work")?;
         self.start_reading(&path, |path| {
             let mut setup = Setup::open(path)?;
             setup.presentation.skips_to_pause = setup.scene_file().is_some();
+            setup.presentation.name = "kept work".into();
             Ok(Opened::Scene(Box::new(setup)))
         });
+        Ok(())
     }
 
     fn start_reading(&mut self, path: &Path, read: impl FnOnce(&Path) -> Result<Opened> + Send + 'static) {
@@ -203,6 +218,7 @@ impl Deck {
     /// Shows `setup` in its simulation's tab.
     pub(super) fn open(&mut self, setup: Setup) -> Result<()> {
         self.chrome.notice.take_if(|notice| notice.is_error);
+        self.documents.reserve_source_of(&setup);
         if !self.tabs.show(index_of(setup.kind)) {
             self.start_tab(setup);
             return Ok(());
@@ -245,7 +261,9 @@ impl Deck {
                 let gpu = self.gpu.clone();
                 tab.watch = None;
                 let write = |path: PathBuf| async move { scene::write(&path, &start, events, &gpu).await };
-                Save::writing(path.clone(), Job::spawn(write(path)), Some(last_edit))
+                // A scene holds its events however far ahead they lie.
+                let holds = Moment { edit: last_edit, step: u64::MAX };
+                Save::writing(path.clone(), Job::spawn(write(path)), Some(holds))
             }
             Purpose::Plot => {
                 let series = tab.history.series();

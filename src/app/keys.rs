@@ -73,9 +73,14 @@ pub fn presses(context: &egui::Context) -> Vec<(usize, KeyPress)> {
     if context.text_edit_focused() {
         return Vec::new();
     }
-    context.input(|input| {
+    let mut presses: Vec<_> = context.input(|input| {
         input.events.iter().enumerate().filter_map(|(index, event)| Some((index, press(event)?))).collect()
-    })
+    });
+    // Then Escape closes the menu, and does no more.
+    if egui::Popup::is_any_open(context) {
+        presses.retain(|(_, press)| press.key != Key::Escape);
+    }
+    presses
 }
 
 /// What a press asks for while a simulation of `kind` is showing.

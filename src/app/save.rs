@@ -9,12 +9,12 @@ use crate::base::job::{Cancelled, Job, Progress};
 use crate::documents::{self, snapshot};
 use crate::formats::{has_extension, pictures};
 use crate::run::History;
-use crate::run::history::EditId;
+use crate::run::history::Moment;
 
 pub(super) struct Save {
     pub path: PathBuf,
-    /// The latest edit that the file holds, if it is one that keeps drawn work.
-    pub holds: Option<EditId>,
+    /// The latest moment that the file holds, if it is one that keeps drawn work.
+    pub holds: Option<Moment>,
     stage: Stage,
     is_cancelled: bool,
 }
@@ -36,7 +36,7 @@ impl Save {
     }
 
     /// One that needs nothing more from the world.
-    pub fn writing(path: PathBuf, job: Job<()>, holds: Option<EditId>) -> Self {
+    pub fn writing(path: PathBuf, job: Job<()>, holds: Option<Moment>) -> Self {
         Self { path, holds, stage: Stage::Writing(job), is_cancelled: false }
     }
 
@@ -74,7 +74,7 @@ impl Save {
                 let run = history.run();
                 // With no room on the device for a copy, a pause is better than work that cannot be saved.
                 let checkpoint = run.checkpoint().or_else(|_| run.checkpoint_in_memory())?;
-                self.holds = has_extension(&path, snapshot::EXTENSION).then_some(history.present().edit);
+                self.holds = has_extension(&path, snapshot::EXTENSION).then_some(history.present());
                 self.stage = Stage::Writing(Job::spawn(async move {
                     let mut snapshot = checkpoint.into_snapshot().await?;
                     snapshot.presentation.pause_at = pause_at;

@@ -144,6 +144,11 @@ impl Tab {
             || is_frame_due
     }
 
+    /// Whether the run has been catching up for long enough that the user can tell.
+    pub(super) fn is_visibly_behind(&self, now: f64) -> bool {
+        self.behind_since.is_some_and(|since| now - since >= STATS_INTERVAL_SECONDS)
+    }
+
     pub(super) fn is_writing(&self) -> bool {
         !self.saves.is_empty() || self.autosave.is_busy(&self.history) || self.autosave.is_retrying()
     }
@@ -169,6 +174,7 @@ impl Tab {
             }
         }
         change(&mut setup)?;
+        setup.source.is_altered = true;
         if setup.resume().is_none() {
             setup.params.forget_files();
         }
@@ -339,8 +345,8 @@ impl Tab {
             outcome?;
             let path = std::path::absolute(path)?;
             self.notices.push(Notice::plain(format!("Saved {}", path.display())));
-            if let Some(edit) = holds {
-                self.autosave.note_saved(&path, edit, &mut self.history)?;
+            if let Some(moment) = holds {
+                self.autosave.note_saved(&path, moment, &mut self.history)?;
             }
         }
         Ok(())

@@ -18,7 +18,7 @@ use crate::base::job::Job;
 use crate::base::pending::{block_on, until_some};
 use crate::formats::is_same_file;
 use crate::gpu::LazyGpu;
-use crate::run::history::{EditId, History};
+use crate::run::history::{EditId, History, Moment};
 use crate::run::{Checkpoint, Setup};
 use crate::sims::Event;
 
@@ -83,13 +83,13 @@ impl Autosave {
         }
     }
 
-    /// Notes that the user's file at `path` now holds `edit` and all that led to it.
-    pub fn note_saved(&mut self, path: &Path, edit: EditId, history: &mut History) -> Result<()> {
+    /// Notes that the user's file at `path` now holds the moment `held` and all that led to it.
+    pub fn note_saved(&mut self, path: &Path, held: Moment, history: &mut History) -> Result<()> {
         self.saved.retain(|other, _| !is_same_file(other, path));
-        self.saved.insert(path.into(), edit);
+        self.saved.insert(path.into(), held.edit);
         self.revision = None;
         self.tell_history(history);
-        self.remove_source_of(edit, history)
+        self.remove_source_of(held, history)
     }
 
     /// Whether the user has saved over one of `work`'s files, and so made it their own.
@@ -97,9 +97,19 @@ impl Autosave {
         work.files().iter().any(|file| self.saved.keys().any(|path| is_same_file(path, file)))
     }
 
-    /// Removes the kept work that `edit`'s timeline was opened from, now that another file holds all of it.
-    fn remove_source_of(&self, edit: EditId, history: &History) -> Result<()> {
-        let file = history.contains(edit).then(|| history.start_of(edit).source.file.as_deref()).flatten();
+    /// Removes the kept work that a timeline was opened from, if a file that holds it up to `held` has all of that.
+    fn remove_source_of(&self, held: Moment, history: &History) -> Result<()> {
+        if !history.contains(held.edit) {
+            return Ok(());
+        }
+        let start = history.start_of(held.edit);
+        // Kept work pauses where it ends. An edit before then changes how it comes out.
+        let end_of_work = start.presentation.pause_at.unwrap_or(start.first_step());
+        let first_change = history.events_up_to(held.edit).first().map_or(held.step, |event| event.step);
+        if start.source.is_altered || first_change < end_of_work {
+            return Ok(());
+        }
+        let file = start.source.file.as_deref();
         let source = self.folder.as_ref().zip(file).and_then(|(folder, file)| folder.work_at(file));
         source.filter(|work| !self.is_users_own(work)).map_or(Ok(()), |work| work.remove())
     }
@@ -157,7 +167,7 @@ impl Autosave {
                 // The strokes are safe, so a device or a disk that cannot give this loses nothing.
                 let _ = write_paused_snapshot(&draft.work.snapshot(), history);
             }
-            self.remove_source_of(written, history)?;
+            self.remove_source_of(Moment { edit: written, step: u64::MAX }, history)?;
         }
         Ok(())
     }
@@ -269,9 +279,7 @@ impl Draft {
         };
         let mut shown = history.start_as_viewed(last_edit);
         // The window opens kept work at this step, just after its last stroke.
-        let last_scripted = shown.events.last().filter(|_| shown.presentation.skips_to_pause);
-        shown.presentation.pause_at =
-            events.last().into_iter().chain(last_scripted).map(|event| event.step).max();
+        shown.presentation.pause_at = events.last().map(|event| event.step);
         Contents { last_edit, shown, events, base }
     }
 

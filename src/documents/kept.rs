@@ -2,14 +2,15 @@
 //!
 //! A piece of work is the files that share a stem, `TIME-SIMULATION-WINDOW`: a scene of its strokes, perhaps
 //! with a snapshot of its start, and a snapshot of how it was left. A window holds a lock on a file named
-//! after it, so that others leave its work alone. The system drops that lock however the window ends.
+//! after it, and one for each earlier piece that it has opened, so that others leave its work alone. The system
+//! drops those locks however the window ends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -23,8 +24,8 @@ pub struct KeptFolder {
     path: PathBuf,
     /// Tells this window's files from those of others.
     window: String,
-    /// Taken when the first file is written.
-    lock: Mutex<Option<File>>,
+    /// The lock files that this window holds. Its own is taken when its first file is written.
+    locks: Mutex<BTreeMap<PathBuf, File>>,
     /// The time in the latest name, in microseconds.
     latest_time: AtomicU64,
 }
@@ -42,7 +43,7 @@ impl KeptFolder {
 
     pub fn new(path: PathBuf) -> Self {
         let window = format!("{:08x}", random::fresh_seed());
-        Self { path, window, lock: Mutex::default(), latest_time: AtomicU64::new(0) }
+        Self { path, window, locks: Mutex::default(), latest_time: AtomicU64::new(0) }
     }
 
     /// The work of windows that have closed, the newest first.
@@ -58,21 +59,27 @@ impl KeptFolder {
         KeptWork::of_file(&own_path).filter(|work| is_same_file(path, &own_path) && !self.is_in_use(work))
     }
 
-    fn is_in_use(&self, work: &KeptWork) -> bool {
-        let Some(lock_path) = work.part_of_name(2).map(|window| self.lock_path(&window)) else {
-            return false;
-        };
-        let Ok(lock) = File::open(&lock_path) else { return false };
-        let is_held = matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
-        if !is_held {
-            // Its window was killed. A lock that cannot be removed does no harm.
-            let _ = std::fs::remove_file(lock_path);
-        }
-        is_held
+    /// Whether the window that made it is still open, or another than this one has opened it.
+    pub fn is_in_use(&self, work: &KeptWork) -> bool {
+        let is_being_made = work.part_of_name(2).is_some_and(|window| is_locked(&self.lock_path(&window)));
+        let reservation = self.lock_path(&work.name());
+        is_being_made || !self.locks().contains_key(&reservation) && is_locked(&reservation)
     }
 
-    fn lock_path(&self, window: &str) -> PathBuf {
-        self.path.join(format!(".{window}.lock"))
+    /// If the file at `path` is part of a closed window's work, marks that as in use by this one.
+    pub fn reserve(&self, path: &Path) {
+        if let Some(work) = self.work_at(path) {
+            // A folder that cannot be written to cannot be deleted from either.
+            let _ = self.lock(&work.name());
+        }
+    }
+
+    fn lock_path(&self, name: &str) -> PathBuf {
+        self.path.join(format!(".{name}.lock"))
+    }
+
+    fn locks(&self) -> MutexGuard<'_, BTreeMap<PathBuf, File>> {
+        self.locks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A name for new work, which is later than all the names before it.
@@ -85,24 +92,38 @@ impl KeptFolder {
 
     /// Makes the folder, and marks this window's work in it as in use.
     pub fn claim(&self) -> Result<()> {
-        let mut lock = self.lock.lock().unwrap_or_else(PoisonError::into_inner);
-        let lock_path = self.lock_path(&self.window);
-        if lock.is_none() || !lock_path.exists() {
-            let file = std::fs::create_dir_all(&self.path).and_then(|()| File::create(lock_path));
+        self.lock(&self.window)
+    }
+
+    fn lock(&self, name: &str) -> Result<()> {
+        let mut locks = self.locks();
+        let lock_path = self.lock_path(name);
+        if !locks.contains_key(&lock_path) || !lock_path.exists() {
+            let file = std::fs::create_dir_all(&self.path).and_then(|()| File::create(&lock_path));
             let file = file.with_context(|| cannot_write(&self.path))?;
             // On a file system with no locks, keeping the work matters more than hiding it from other windows.
             let _ = file.try_lock();
-            *lock = Some(file);
+            locks.insert(lock_path, file);
         }
         Ok(())
     }
 
     /// Lets other windows offer this one's work.
     pub fn release(&self) {
-        if self.lock.lock().unwrap_or_else(PoisonError::into_inner).take().is_some() {
-            let _ = std::fs::remove_file(self.lock_path(&self.window));
+        for lock_path in std::mem::take(&mut *self.locks()).into_keys() {
+            let _ = std::fs::remove_file(lock_path);
         }
     }
+}
+
+fn is_locked(lock_path: &Path) -> bool {
+    let Ok(lock) = File::open(lock_path) else { return false };
+    let is_held = matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
+    if !is_held {
+        // Its window was killed. A lock that cannot be removed does no harm.
+        let _ = std::fs::remove_file(lock_path);
+    }
+    is_held
 }
 
 impl KeptWork {
@@ -134,14 +155,17 @@ impl KeptWork {
         Ok(())
     }
 
+    fn name(&self) -> String {
+        self.stem.file_name().unwrap_or_default().display().to_string()
+    }
+
     fn part_of_name(&self, index: usize) -> Option<String> {
-        self.stem.file_name()?.to_string_lossy().split('-').nth(index).map(Into::into)
+        self.name().split('-').nth(index).map(Into::into)
     }
 
     /// The simulation that it is of, or else the name that the user gave it.
     pub fn label(&self) -> String {
-        let whole_name = || self.stem.file_name().unwrap_or_default().display().to_string();
-        self.part_of_name(1).filter(|_| self.age().is_some()).unwrap_or_else(whole_name)
+        self.part_of_name(1).filter(|_| self.age().is_some()).unwrap_or_else(|| self.name())
     }
 
     /// How long ago its first stroke was.

@@ -67,6 +67,8 @@ impl Setup {
         self.params.read_new_files().map_err(Error::of_file)?;
         self.seed = overrides.seed.or(self.seed);
         self.source.overrides = overrides.clone();
+        let Overrides { seed, input, settings } = overrides;
+        self.source.is_altered |= seed.is_some() || input.is_some() || !settings.is_empty();
         Ok(self)
     }
 

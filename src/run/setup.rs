@@ -81,6 +81,8 @@ pub(crate) struct Drawing {
 pub(crate) struct Source {
     pub file: Option<PathBuf>,
     pub overrides: Overrides,
+    /// Whether the setup may since have come to differ from the file.
+    pub is_altered: bool,
 }
 
 /// What a command line lays over its target.

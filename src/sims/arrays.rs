@@ -28,6 +28,7 @@ pub struct ArraySpec {
     /// The length of a last axis, if there is more than one value for each cell or row.
     channels: Option<usize>,
     check: Check,
+    is_required: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +53,11 @@ pub enum Extent {
 
 impl ArraySpec {
     pub const fn new(name: &'static str, element: ElementType, extent: Extent) -> Self {
-        Self { name, element, extent, channels: None, check: |_, _| Ok(()) }
+        Self { name, element, extent, channels: None, check: |_, _| Ok(()), is_required: true }
+    }
+
+    pub const fn optional(self) -> Self {
+        Self { is_required: false, ..self }
     }
 
     pub const fn channels(self, channels: usize) -> Self {
@@ -105,11 +110,13 @@ impl ArraySpec {
     /// Adds `array` to `input`, as this spec's type.
     fn read(&self, array: npy::Reader<impl Read>, input: &mut Input) -> Result<()> {
         let settled = self.settled_by(array.shape())?;
-        if !settled.is_empty() && !input.params.is_empty() {
-            ensure!(
-                settled == input.params,
-                "its shape is {:?}, which does not fit the arrays before it",
-                array.shape()
+        if !settled.is_empty() && !input.params.is_empty() && settled != input.params {
+            let sizes: Vec<_> = input.params.iter().map(|(name, value)| format!("{name} {value}")).collect();
+            bail!(
+                "its shape is {:?}, but the arrays before it have {}{}",
+                array.shape(),
+                sizes.join(" and "),
+                if self.is_required { "" } else { "; it may be left out" }
             );
         }
         if !settled.is_empty() {
@@ -185,8 +192,9 @@ fn read_npz(kind: &Kind, path: &Path) -> Result<Input> {
             None => bail!("{}", Usage::unknown("array", name, kind.arrays.iter().map(|spec| spec.name))),
         }
     })?;
-    let main = kind.arrays[0].name;
-    ensure!(input.state.array(main).is_some(), "it has no array `{main}`, which {} needs", kind.name);
+    for ArraySpec { name, .. } in kind.arrays.iter().filter(|spec| spec.is_required) {
+        ensure!(input.state.array(name).is_some(), "it has no array `{name}`, which {} needs", kind.name);
+    }
     Ok(input)
 }
 

@@ -83,7 +83,12 @@ fn a_malformed_file_is_refused_with_its_cause() {
         ("box", "a.json", r#"{"position": [[0, 0]], "velocity": []}"#, "`velocity` has 0"),
         ("box", "a.json", r#"{"position": [], "velocity": [], "ground": [1, 0]}"#, "its y must be positive"),
         ("precipitate", "a.csv", "x,y,state\n1,1,melted\n", "line 2: `state` is `melted`"),
-        ("precipitate", "a.csv", "x,y,state\n1,1,falling\n1,1,falling\n", "particle 2, at (1, 1), overlaps"),
+        (
+            "precipitate",
+            "a.csv",
+            "x,y,state\n1,1,falling\n1,1,falling\n",
+            "particle 1 (counting from 0), at (1, 1), overlaps",
+        ),
         ("precipitate", "a.csv", "x,y,state\n999,1,falling\n", "outside the 120×90 container"),
         ("", "a.toml", "sim = 'gas'\nsead = 1", "line 2: unknown key `sead`. Did you mean `seed`?"),
         ("", "a.toml", "sim = 'gas'\nversion = 2", "version 2"),

@@ -99,6 +99,64 @@ fn work_that_is_added_to_kept_work_takes_its_place() {
     }
 }
 
+/// Leaves five grains, drawn at step 2, as a crash does.
+fn crash_after_drawing(folder: &Folder) {
+    let mut panels = launch(folder);
+    press_all(&mut panels, &[Key::Period, Key::Period, Key::Space]);
+    wait_for_autosave(&mut panels);
+}
+
+#[test]
+fn kept_work_stays_when_what_is_saved_of_it_lacks_the_drawing() {
+    let changes: [fn(&mut Panels); 3] = [
+        |panels| panels.rewind_to_share(0.0),
+        |panels| panels.press(Key::R),
+        |panels| {
+            panels.slide_to_the_end("Width");
+            press_all(panels, &[Key::Period; 3]);
+        },
+    ];
+    for change in changes {
+        let (folder, elsewhere) = (Folder::new(), Folder::new());
+        crash_after_drawing(&folder);
+        let mut panels = launch(&folder);
+        panels.click("Open powder");
+        change(&mut panels);
+        panels.use_file(Purpose::Snapshot, elsewhere.path("a.simdeck"));
+        close(panels);
+        assert_eq!(kept_grains(&folder), [5.0]);
+    }
+}
+
+#[test]
+fn drawing_in_the_past_of_kept_work_makes_a_second_piece_that_opens_as_it_was_seen() {
+    let folder = Folder::new();
+    crash_after_drawing(&folder);
+    let mut panels = launch(&folder);
+    panels.run_until(|panels| panels.0.query_by_label("drawn up to step 2").is_some());
+    panels.click("Open powder");
+    panels.rewind_to_share(0.0);
+    press_all(&mut panels, &[Key::Space, Key::Space, Key::Space]);
+    let seen = stat(panels.run(), "sand");
+    close(panels);
+    assert!(seen > 5.0);
+    assert_eq!(kept_grains(&folder), [5.0, seen]);
+}
+
+#[test]
+fn work_that_one_window_has_opened_is_neither_offered_nor_deleted_by_another() {
+    let folder = Folder::new();
+    crash_after_drawing(&folder);
+    let mut first = launch(&folder);
+    let mut earlier = launch(&folder);
+    first.click("Open powder");
+    assert!(launch(&folder).0.query_by_label("Open powder").is_none());
+    earlier.click("Discard…");
+    earlier.click("Delete");
+    close(first);
+    assert_eq!(kept_grains(&folder), [5.0]);
+}
+
 #[test]
 fn work_survives_a_change_in_the_past_that_is_undone() {
     let folder = Folder::new();

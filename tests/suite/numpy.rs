@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
-use simdeck::sims::KINDS;
+use simdeck::Run;
+use simdeck::sims::{KINDS, State};
 
 use crate::support::*;
 
@@ -69,4 +70,15 @@ proptest! {
             prop_assert!(state == read(&sample("savez_compressed-box.npz")).unwrap());
         }
     }
+}
+
+#[test]
+fn obstacles_need_no_emitters_and_other_fixtures_do() {
+    let with_fixtures = |kinds: Vec<u8>| {
+        let state = State::default().with("cells", vec![0f32; 6]).with("fixtures", kinds);
+        Run::new(&setup("gas", "width=2 height=1").with_state(state), &GPU)
+    };
+    let state = with_fixtures(vec![0, 1]).unwrap().state().unwrap();
+    assert_eq!(state.get::<u8>("fixtures").unwrap(), [0, 1]);
+    assert!(with_fixtures(vec![0, 2]).err().unwrap().to_string().contains("`emitters`"));
 }

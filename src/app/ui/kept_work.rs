@@ -6,15 +6,20 @@ use egui::{Align2, Frame, Grid, Id, Modal, Rect, RichText, Ui, vec2};
 
 use super::notices::card;
 use super::theme::{ERROR, MUTED};
+use super::widgets::readable;
 use crate::app::closing::Closing;
 use crate::app::deck::Deck;
 use crate::app::dialog::Purpose;
 use crate::app::offers::{Offer, Offers};
 use crate::app::request::Request;
+use crate::sims::Value;
 
 pub fn offer(deck: &mut Deck, context: &egui::Context, viewport: Rect) {
     if deck.documents.offers.shown().is_empty() {
         return;
+    }
+    if deck.documents.offers.are_arriving() {
+        context.request_repaint();
     }
     card(context, "offer", Align2::LEFT_TOP, viewport.left_top() + vec2(14.0, 8.0), |ui| {
         ui.label("What you drew last time was kept.");
@@ -41,7 +46,9 @@ fn offer_row(ui: &mut Ui, offer: &Offer) -> Option<Request> {
         request = Some(Request::OpenKept(offer.work.clone()));
     }
     ui.label(RichText::new(offer.work.age().map(in_the_past).unwrap_or_default()).color(MUTED));
-    if offer.has_snapshot && offer.has_strokes {
+    let drawn_until = |step: &u64| format!("drawn up to step {}", readable(&Value::Whole(*step as i64)));
+    ui.label(RichText::new(offer.last_step.get().map(drawn_until).unwrap_or_default()).color(MUTED));
+    if offer.has_strokes {
         let replay = ui.button("Replay").on_hover_text("Watch it being drawn again, from the start");
         if replay.clicked() {
             request = Some(Request::File(Purpose::Open, offer.work.scene()));

@@ -72,8 +72,12 @@ fn line_plot(ui: &mut Ui, tab: &Tab, stats: &[Stat]) {
         auto_fit_plot("stats", ui).include_x(first as f64).include_x(first as f64 + 10.0).include_y(1.0);
     let shown = axes.show(ui, |plot| {
         for (stat, colour) in plotted(tab, stats) {
-            let points: Vec<_> =
+            let mut points: Vec<_> =
                 series.points(&stat.name).into_iter().map(|(step, value)| [step as f64, value]).collect();
+            // Samples come before the edits of their step, so a stroke made while paused is in none yet.
+            if tab.stats().0 == last && present == last && tab.history.is_caught_up() {
+                points.extend(stat.value.number().map(|value| [last as f64, value]));
+            }
             plot.line(Line::new(&stat.name, points).color(colour).width(1.5));
             if let Some((law, value)) = stat.expected {
                 plot.hline(HLine::new(law, value).color(TEXT).style(LineStyle::dashed_loose()));

@@ -11,6 +11,7 @@ use crate::app::deck::Deck;
 use crate::app::request::Request;
 use crate::sims::{Stat, StatLayout, Value};
 
+const STALE_OPACITY: f32 = 0.25;
 const STAT_COLUMNS: usize = 2;
 const STATS_PER_COLUMN: usize = 4;
 /// A row of stats, with the gap under it.
@@ -89,6 +90,10 @@ fn notes(deck: &Deck, ui: &mut Ui) {
 fn stats(deck: &Deck, ui: &mut Ui) {
     let (step, stats) = deck.tabs.current.stats();
     ui.response().on_hover_text(format!("Measured at step {}", readable(&Value::Whole(step as i64))));
+    // No stats are taken during a replay, so these are of another moment than the picture.
+    if deck.tabs.current.is_visibly_behind(ui.input(|input| input.time)) {
+        ui.multiply_opacity(STALE_OPACITY);
+    }
     ui.spacing_mut().interact_size.y = 16.0;
     ui.spacing_mut().item_spacing.y = 2.0;
     if deck.tabs.current.run().kind().stat_layout == StatLayout::LargestCounts {

@@ -48,6 +48,11 @@ pub fn read(path: &Path) -> Result<Setup> {
     parse(&formats::read_text(path, SCENE_MEGABYTES)?, path.parent())
 }
 
+/// The scene's `pause_at`, without reading the files that it names.
+pub fn pause_in(path: &Path) -> Result<Option<u64>> {
+    Ok(from_toml(&formats::read_text(path, SCENE_MEGABYTES)?)?.pause_at)
+}
+
 /// Paths in the scene are relative to `folder`. With none they are only names, and no file is read.
 pub fn parse(text: &str, folder: Option<&Path>) -> Result<Setup> {
     let mut file: SceneFile = from_toml(text)?;

@@ -9,9 +9,9 @@ pub const EMITTERS: &str = "emitters";
 
 pub const ALL: &[ArraySpec] = &[
     ArraySpec::new(CELLS, ElementType::F32, Extent::Cells).channels(3).checked_by(check_cell),
-    ArraySpec::new(DYE, ElementType::F32, Extent::Cells).channels(3).checked_by(check_dye),
-    ArraySpec::new(FIXTURES, ElementType::U8, Extent::Cells),
-    ArraySpec::new(EMITTERS, ElementType::F32, Extent::Rows).channels(7).checked_by(check_emitter),
+    ArraySpec::new(DYE, ElementType::F32, Extent::Cells).channels(3).checked_by(check_dye).optional(),
+    ArraySpec::new(FIXTURES, ElementType::U8, Extent::Cells).optional(),
+    ArraySpec::new(EMITTERS, ElementType::F32, Extent::Rows).channels(7).checked_by(check_emitter).optional(),
 ];
 
 /// The limits keep the largest grid's energy within single precision.

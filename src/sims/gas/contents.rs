@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::arrays::{CELLS, DYE, EMITTERS, FIXTURES};
@@ -50,8 +50,13 @@ impl Contents {
         let dye = state.optional::<f32>(DYE, 3 * count)?.map(|dye| bytemuck::cast_slice(dye).to_vec());
         let mut fixtures = None;
         if let Some(kinds) = state.optional::<u8>(FIXTURES, count)? {
-            let emitters = state.sized::<f32>(EMITTERS, Fixtures::EMITTER_VALUES)?;
-            let emitters = bytemuck::cast_slice(emitters).to_vec();
+            let emitters = match state.optional::<f32>(EMITTERS, Fixtures::EMITTER_VALUES)? {
+                Some(emitters) => bytemuck::cast_slice(emitters).to_vec(),
+                None if kinds.iter().all(|kind| *kind <= OBSTACLE) => Fixtures::new(size).emitters,
+                None => bail!(
+                    "`{FIXTURES}` has values above {OBSTACLE}, which name rows of `{EMITTERS}`, and that is missing"
+                ),
+            };
             fixtures = Some(Arc::new(Fixtures { size, kinds: kinds.to_vec(), emitters }));
         }
         Ok(Self { gas: Patch { area, cells, dye }, fixtures })

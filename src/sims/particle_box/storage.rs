@@ -20,9 +20,9 @@ const COLUMNS: [&str; 4] = ["x", "y", "vx", "vy"];
 pub const ARRAYS: &[ArraySpec] = &[
     ArraySpec::new(POSITION, ElementType::F64, Extent::Particles).channels(2),
     ArraySpec::new(VELOCITY, ElementType::F64, Extent::Particles).channels(2),
-    ArraySpec::new(IMPULSE, ElementType::F64, Extent::Particles),
-    ArraySpec::new(BOUNCES, ElementType::U64, Extent::Rows),
-    ArraySpec::new(ELAPSED, ElementType::F64, Extent::Rows),
+    ArraySpec::new(IMPULSE, ElementType::F64, Extent::Particles).optional(),
+    ArraySpec::new(BOUNCES, ElementType::U64, Extent::Rows).optional(),
+    ArraySpec::new(ELAPSED, ElementType::F64, Extent::Rows).optional(),
 ];
 
 pub const JSON: Format = Format { extension: "json", read: Some(read_json), write: write_json };

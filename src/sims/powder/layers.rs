@@ -18,8 +18,8 @@ pub const HEADS: &str = "heads";
 pub const ARRAYS: &[ArraySpec] = &[
     ArraySpec::new(IDS, ElementType::U8, Extent::Cells)
         .checked_by(|value, _| if f64::from(value as u8) == value { Ok(()) } else { Err("a material's id") }),
-    ArraySpec::new(FLAGS, ElementType::U8, Extent::Cells),
-    ArraySpec::new(HEADS, ElementType::U32, Extent::Cells),
+    ArraySpec::new(FLAGS, ElementType::U8, Extent::Cells).optional(),
+    ArraySpec::new(HEADS, ElementType::U32, Extent::Cells).optional(),
 ];
 
 /// Either the engine's own sheets, or copies of them.

@@ -79,16 +79,16 @@ impl Container {
         let grid = OccupancyGrid::new(size, particle_size)?;
         let mut container =
             Self { grid, movers: Vec::new(), sediment: Vec::new(), sediment_height: 0, next_id: 0 };
-        for (particle, number) in particles.into_iter().zip(1..) {
+        for (particle, number) in particles.into_iter().zip(0..) {
             if container.add(particle) {
                 continue;
             }
             let UVec2 { x, y } = particle.position;
             if container.grid.holds(particle.position) {
-                bail!("particle {number}, at ({x}, {y}), overlaps an earlier one");
+                bail!("particle {number} (counting from 0), at ({x}, {y}), overlaps an earlier one");
             }
             bail!(
-                "particle {number}, at ({x}, {y}), is outside the {}×{} container; set `width` and `height` to fit",
+                "particle {number} (counting from 0), at ({x}, {y}), is outside the {}×{} container; set `width` and `height` to fit",
                 size.x,
                 size.y
             );

@@ -18,7 +18,7 @@ const SETTLED_AT: &str = "settled_at";
 pub const ARRAYS: &[ArraySpec] = &[
     ArraySpec::new(POSITION, ElementType::U32, Extent::Particles).channels(2),
     ArraySpec::new(PHASE, ElementType::U8, Extent::Particles),
-    ArraySpec::new(SETTLED_AT, ElementType::U32, Extent::Particles),
+    ArraySpec::new(SETTLED_AT, ElementType::U32, Extent::Particles).optional(),
 ];
 
 pub const CSV: Format = Format { extension: "csv", read: Some(read), write };

@@ -136,10 +136,12 @@ impl Tab {
     pub(super) fn is_busy(&self) -> bool {
         let is_frame_due =
             self.recording.as_ref().is_some_and(|video| video.steps_allowed(self.run().step()) == 0);
-        self.history.is_busy()
+        let is_measuring = self.history.is_busy() || self.stats.is_arriving() || self.probe.is_arriving();
+        // Steps bring measurements without end, and on a slow device one is always on its way.
+        let is_stepping = self.previous_frame.is_some();
+        self.history.activity().is_some()
+            || is_measuring && !is_stepping
             || self.tools.is_busy()
-            || self.stats.is_arriving()
-            || self.probe.is_arriving()
             || !self.saves.is_empty()
             || is_frame_due
     }

@@ -103,15 +103,13 @@ impl Autosave {
             return Ok(());
         }
         let start = history.start_of(held.edit);
+        let file = start.source.file.as_deref().filter(|_| !start.source.is_altered);
+        let source = self.folder.as_ref().zip(file).and_then(|(folder, file)| folder.work_at(file));
+        let Some(work) = source.filter(|work| !self.is_users_own(work)) else { return Ok(()) };
         // Kept work pauses where it ends. An edit before then changes how it comes out.
         let end_of_work = start.presentation.pause_at.unwrap_or(start.first_step());
         let first_change = history.events_up_to(held.edit).first().map_or(held.step, |event| event.step);
-        if start.source.is_altered || first_change < end_of_work {
-            return Ok(());
-        }
-        let file = start.source.file.as_deref();
-        let source = self.folder.as_ref().zip(file).and_then(|(folder, file)| folder.work_at(file));
-        source.filter(|work| !self.is_users_own(work)).map_or(Ok(()), |work| work.remove())
+        if first_change < end_of_work { Ok(()) } else { work.remove() }
     }
 
     /// Whether there is work that has yet to reach the disk, and that is expected to.

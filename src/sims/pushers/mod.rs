@@ -1,5 +1,6 @@
 //! A game for bots: red and blue shove markers about a sloping field to claim its regions.
 
+pub mod answers;
 pub mod board;
 pub mod bots;
 mod contest;
@@ -21,6 +22,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use contest::{Match, Player};
 pub use pipes::Fault;
+pub(crate) use pipes::words_of as command_words;
 pub use record::Record;
 
 use super::{

@@ -1,21 +1,16 @@
 //! An external bot's process. A thread for each pipe means that nothing it does can block the game.
 
-use std::io::{BufReader, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::io::Write;
+use std::process::{ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Context, Result, bail};
-use glam::dvec2;
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use super::answers::read_answers;
 use super::board::Moves;
-use super::game::TURNS;
-use super::words::MAX_QUOTED_CHARS;
+use super::command_words;
 use crate::base::error::Usage;
-
-/// Past any of these a bot is flooding. Answers may come early, as from a file of moves.
-const MAX_ANSWERS: u32 = 2 * TURNS;
-const MAX_BYTES: u64 = 4 << 20;
-const MAX_WORD_BYTES: usize = 400;
 
 /// Why a bot is out of the game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,7 +29,7 @@ pub enum Fault {
 
 /// Dropping this ends the process, and any that it started.
 pub struct Pipes {
-    child: Child,
+    child: Box<dyn ChildWrapper>,
     input: Option<Sender<String>>,
     /// Closes once all the input has been written, or refused.
     pub input_written: Receiver<()>,
@@ -43,11 +38,11 @@ pub struct Pipes {
 }
 
 impl Pipes {
-    /// `command` is split into words as a shell would, with no shell.
+    /// `command` is split by [`words_of`], and no shell runs it.
     pub fn start(command: &str) -> Result<Self> {
         let mut child = spawn(command)?;
-        let stdin = child.stdin.take().context("the bot has no pipes")?;
-        let stdout = child.stdout.take().context("the bot has no pipes")?;
+        let stdin = child.stdin().take().context("the bot has no pipes")?;
+        let stdout = child.stdout().take().context("the bot has no pipes")?;
 
         let (input, texts) = channel();
         let (still_writing, input_written) = channel();
@@ -58,7 +53,10 @@ impl Pipes {
 
         let (answers, output) = channel();
         std::thread::spawn(move || {
-            let fault = read_answers(stdout, &answers);
+            let fault = read_answers(stdout, |moves| {
+                // The game may be over, with no one left to listen.
+                let _ = answers.send(Ok(moves));
+            });
             let _ = answers.send(Err(fault));
         });
         Ok(Self { child, input: Some(input), input_written, output })
@@ -78,27 +76,57 @@ impl Pipes {
 
 impl Drop for Pipes {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        );
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        // This reaches the whole process group, or job object.
+        let _ = self.child.start_kill();
+        // A bot that has moved to another process group has been missed, and waiting for it would hang.
+        // So it is killed by its own id too. Only it is waited for: its children are not ours to reap.
+        let bot = self.child.inner_mut();
+        let _ = bot.start_kill();
+        let _ = bot.wait();
     }
 }
 
-fn spawn(command: &str) -> Result<Child> {
-    let words = shlex::split(command).unwrap_or_default();
+fn spawn(command: &str) -> Result<Box<dyn ChildWrapper>> {
+    let words = command_words(command).unwrap_or_default();
     let Some((program, arguments)) = words.split_first() else {
         bail!(Usage(format!("`exec:{command}` needs a command, with its quotes closed")));
     };
     let mut process = Command::new(program);
     process.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
-    // In a process group of its own, the bot can be killed together with its children.
+
+    // In a process group or job object of its own, the bot can be killed together with its children.
+    let mut process = CommandWrap::from(process);
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut process, 0);
+    process.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    {
+        process.wrap(process_wrap::std::JobObject);
+        // Flags set on the `Command` itself would be overwritten by the job object's.
+        process.wrap(process_wrap::std::CreationFlags(0));
+    }
     process.spawn().with_context(|| format!("cannot start the bot `{program}`"))
+}
+
+/// Splits a command into words as a Unix shell would, except that on Windows a backslash escapes nothing.
+///
+/// None if the command is malformed, as when a quote is left open.
+pub(crate) fn words_of(command: &str) -> Option<Vec<String>> {
+    if cfg!(windows) { windows_words(command) } else { unix_words(command) }
+}
+
+fn unix_words(command: &str) -> Option<Vec<String>> {
+    shlex::split(command)
+}
+
+/// Backslashes separate a path's parts, so they are hidden from the splitter and put back afterwards.
+fn windows_words(command: &str) -> Option<Vec<String>> {
+    // No program can be given a NUL, so no command that could run has one.
+    const STAND_IN: &str = "\0";
+    if command.contains(STAND_IN) {
+        return None;
+    }
+    let words = shlex::split(&command.replace('\\', STAND_IN))?;
+    Some(words.iter().map(|word| word.replace(STAND_IN, "\\")).collect())
 }
 
 fn write_input(mut stdin: ChildStdin, texts: &Receiver<String>) {
@@ -109,33 +137,45 @@ fn write_input(mut stdin: ChildStdin, texts: &Receiver<String>) {
     }
 }
 
-/// Sends each six numbers as an answer, until the output ends or breaks a rule.
-fn read_answers(stdout: ChildStdout, answers: &Sender<Result<Moves, Fault>>) -> Fault {
-    let mut word = Vec::new();
-    let mut numbers = Vec::new();
-    let mut answered = 0;
-    let mut bytes = 0;
-    // The added newline ends the last word.
-    for byte in BufReader::new(stdout).bytes().map_while(Result::ok).chain([b'\n']) {
-        bytes += 1;
-        if bytes > MAX_BYTES || answered > MAX_ANSWERS || word.len() > MAX_WORD_BYTES {
-            return Fault::Flooded;
-        }
-        if !byte.is_ascii_whitespace() {
-            word.push(byte);
-        } else if !word.is_empty() {
-            let text = String::from_utf8_lossy(&word);
-            match text.parse() {
-                Ok(number) => numbers.push(number),
-                Err(_) => return Fault::Nonsense(text.escape_debug().take(MAX_QUOTED_CHARS).collect()),
-            }
-            word.clear();
-        }
-        if let [ax0, ay0, ax1, ay1, ax2, ay2] = numbers[..] {
-            let _ = answers.send(Ok([dvec2(ax0, ay0), dvec2(ax1, ay1), dvec2(ax2, ay2)]));
-            numbers.clear();
-            answered += 1;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_a_backslash_is_literal_in_and_out_of_quotes() {
+        let cases: [(&str, &[&str]); 7] = [
+            (r"python bots\mine.py", &["python", r"bots\mine.py"]),
+            (r#""C:\Program Files\bot.exe" -v"#, &[r"C:\Program Files\bot.exe", "-v"]),
+            (r"bot 'my bots\new'", &["bot", r"my bots\new"]),
+            (r"\\server\share\bot.exe", &[r"\\server\share\bot.exe"]),
+            (r#""\\server\my share\$bot.exe""#, &[r"\\server\my share\$bot.exe"]),
+            (r#"bot "C:\logs\" C:\ last\"#, &["bot", r"C:\logs\", r"C:\", r"last\"]),
+            (r#""C:\O'Brien\bot.exe" '"' """#, &[r"C:\O'Brien\bot.exe", "\"", ""]),
+        ];
+        for (command, words) in cases {
+            assert_eq!(windows_words(command).unwrap(), words, "{command}");
         }
     }
-    Fault::Died
+
+    #[test]
+    fn on_unix_a_backslash_escapes_except_in_single_quotes() {
+        let cases: [(&str, &[&str]); 3] = [
+            (r"python3 my\ bot.py", &["python3", "my bot.py"]),
+            (r#"bot "say \"go\"""#, &["bot", r#"say "go""#]),
+            (r"bot 'a\b c'", &["bot", r"a\b c"]),
+        ];
+        for (command, words) in cases {
+            assert_eq!(unix_words(command).unwrap(), words, "{command}");
+        }
+    }
+
+    #[test]
+    fn a_malformed_command_is_refused() {
+        for command in ["bot 'open", "bot \"open"] {
+            assert_eq!(unix_words(command), None);
+            assert_eq!(windows_words(command), None);
+        }
+        assert_eq!(unix_words("bot \\"), None);
+        assert_eq!(windows_words("bot a\0b"), None);
+    }
 }

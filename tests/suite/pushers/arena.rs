@@ -74,6 +74,21 @@ fn each_kind_of_misbehaviour_is_reported_and_leaves_no_process() {
 }
 
 #[test]
+fn a_bot_that_leaves_its_process_group_is_still_ended() {
+    let folder = Folder::new();
+    let script = [
+        "import os, time",
+        "os.setpgid(0, os.getpgid(os.getppid()))",
+        "print('hello', flush=True)",
+        "time.sleep(1000)",
+    ];
+    folder.write("bot.py", script.join("\n"));
+    // The bot inherits our standard error, so this returns only once it has been ended.
+    let game = play(&folder, "--sync", ["idle", "exec:python3 bot.py"]);
+    assert_eq!(game["blue_fault"], "printed `hello` in place of a number");
+}
+
+#[test]
 fn games_come_in_order_on_any_number_of_jobs_with_a_summary() {
     let folder = Folder::new();
     let output =

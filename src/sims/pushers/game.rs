@@ -130,10 +130,12 @@ impl Game {
                 TURNS_TO_TAKE_MARKER,
             );
         }
+        // No game comes near the limits, but these counts can come from a file or from another engine.
         for side in Owner::SIDES {
-            self.area_sums[side as usize] += board.area(map, side);
+            let sum = &mut self.area_sums[side as usize];
+            *sum = sum.saturating_add(board.area(map, side));
         }
-        self.turn += 1;
+        self.turn = self.turn.saturating_add(1);
     }
 
     /// Who is ahead; none for a tie.

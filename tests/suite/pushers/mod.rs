@@ -3,6 +3,7 @@
 mod arena;
 mod bots;
 mod contest;
+mod huge_counts;
 mod maps;
 mod rules;
 

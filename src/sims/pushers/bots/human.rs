@@ -45,7 +45,7 @@ impl Human {
     fn steer(&mut self, map: &Map, board: &Board, pusher: usize) -> DVec2 {
         let brake = -board.pushers()[pusher].velocity;
         let Some(errand) = &mut self.errands[pusher] else { return brake };
-        errand.turns += 1;
+        errand.turns = errand.turns.saturating_add(1);
         let distance_left = resting_place(map, board.markers()[errand.marker]).distance(errand.target);
         if errand.turns > MAX_ERRAND_TURNS || distance_left < ARRIVAL_RADIUS {
             self.errands[pusher] = None;

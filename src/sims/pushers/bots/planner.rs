@@ -129,10 +129,12 @@ impl Planner {
             let turns = turns_to_move(board.pushers()[pusher].position, marker_position, errand.target);
             let bias = SWITCH_FACTOR / overrun_penalty(errand.turns);
             let rate = bias * gain_rate(errand.marker, TouchedRegions::at(map, errand.target), turns);
-            RatedErrand { errand: Errand { turns: errand.turns + 1, ..errand }, rate }
+            RatedErrand { errand: Errand { turns: errand.turns.saturating_add(1), ..errand }, rate }
         });
         // Staggered, so that the three pushers' searches fall in different turns.
-        let is_review_due = turn == 0 || (turn + 2 * pusher as u32).is_multiple_of(REVIEW_EVERY);
+        // The turn is reduced first, since another engine may send any number.
+        let staggered_turn = turn % REVIEW_EVERY + 2 * pusher as u32;
+        let is_review_due = turn == 0 || staggered_turn.is_multiple_of(REVIEW_EVERY);
         if !is_review_due && current.is_none_or(|current| current.rate > 0.0) {
             return current.map(|current| current.errand);
         }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use glam::{dvec2, uvec2};
 use simdeck::geometry::Shape;
-use simdeck::internals::documents::outputs::Outputs;
+use simdeck::internals::documents::outputs::{Outputs, Request};
 use simdeck::internals::run::History;
 use simdeck::sims::{Edit, Paint};
 use simdeck::{LazyGpu, Run, Setup};
@@ -69,7 +69,9 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> simdeck::Result<Vec<(String, f64)>> 
             Run::new(&setup.clone().with_input(&path)?, gpu).map(drop)
         })?;
     }
-    let mut video = Outputs::new(&run, gpu, &[folder.path().join("a.gif")], None, Some(uvec2(640, 480)))?;
+    let paths = [folder.path().join("a.gif")];
+    let request = Request { paths: &paths, stats: None, size: Some(uvec2(640, 480)), is_sampled: &|_| true };
+    let mut video = Outputs::new(&run, gpu, &request)?;
     time("a 640×480 GIF frame", &mut || Ok(video.sample(&mut run)?))?;
 
     let mut history = History::new(setup, gpu)?;

@@ -65,6 +65,9 @@ pub mod internals {
     pub mod documents {
         pub use crate::documents::*;
     }
+    pub mod formats {
+        pub use crate::formats::*;
+    }
     pub mod gpu {
         pub use crate::gpu::*;
     }

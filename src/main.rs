@@ -1,3 +1,8 @@
+use simdeck::internals::base::memory::Explaining;
+
+#[global_allocator]
+static ALLOCATOR: Explaining = Explaining;
+
 fn main() -> std::process::ExitCode {
     // Outside a desktop session, Mesa's device-select layer prints an error about Wayland that means nothing here.
     if ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"]

@@ -47,8 +47,8 @@ fn update_cell(old: Cell, place: vec2<i32>, gained: Flux, swirl: vec2<f32>) -> C
     let at_wall = (grid.edges == vec2(WALLS)) & ((place == vec2(0)) | (place == grid.size - 1)) & vec2(grid.pressure > 0.0);
     let lift = vec2(0.0, grid.buoyancy * max(old.dye.r, max(old.dye.g, old.dye.b)));
     let acceleration = grid.acceleration * select(vec2(1.0), vec2(0.5), at_wall) + lift + swirl;
-    // Speed past what the transport honours would only build up unseen.
-    let limit = vec2(grid.max_move / max(grid.dt, 1.0 / 64.0));
+    // Speed past what the transport honours would only build up unseen. What the gas has already, it keeps.
+    let limit = max(vec2(grid.max_move / max(grid.dt, 1.0 / 64.0)), abs(old.velocity));
     let velocity = old.velocity + (gained.momentum - gained.mass * old.velocity) * per_mass + acceleration;
     let dye = saturate(old.dye + (gained.dye - gained.mass * old.dye) * per_mass);
 

@@ -12,6 +12,7 @@ const ERASE = 4u;       // 1
 const PUSH = 5u;        // the bits of a change in velocity
 const SET_DENSITY = 6u; // the bits of a density
 const SET_DYE = 7u;     // red, green, blue and alpha
+const REFILL = 8u;      // the cell to take after: its column plus 1, and its row
 
 // The share of the way that the dye tool draws a cell's velocity toward its own.
 const TINT_DRAG = 0.25;
@@ -64,6 +65,8 @@ fn painted(old: Cell, texel: vec4<u32>) -> Cell {
         cell.velocity += bitcast<vec2<f32>>(texel.xy);
     } else if texel.x == 0u {
         return cell;
+    } else if operation == REFILL {
+        return load_cell(vec2<i32>(texel.xy) - vec2(1, 0));
     } else if operation == INJECT && brush.density > 0.0 {
         cell.density += brush.density;
         let share = select(brush.density / cell.density, 1.0, old.density == 0.0);
@@ -91,6 +94,21 @@ fn load_planes(planes: texture_2d<f32>, columns: vec3<i32>, y: i32) -> mat4x3<f3
     ));
 }
 
+fn plane_columns(texel_column: i32) -> vec3<i32> {
+    return texel_column + vec3(0, 1, 2) * i32(textureDimensions(old_cells).x / 3u);
+}
+
+fn load_cell(place: vec2<i32>) -> Cell {
+    let columns = plane_columns(place.x >> 2u);
+    var gas = load_planes(old_cells, columns, place.y);
+    var dye = mat4x3<f32>();
+    if brush.has_dye != 0u {
+        dye = load_planes(old_dye, columns, place.y);
+    }
+    let lane = place.x & 3;
+    return Cell(gas[lane].x, gas[lane].yz, dye[lane]);
+}
+
 @compute @workgroup_size(16, 2)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let mask_size = vec2<i32>(textureDimensions(mask));
@@ -99,7 +117,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if any(first >= mask_size) {
         return;
     }
-    let columns = texel.x + vec3(0, 1, 2) * i32(textureDimensions(old_cells).x / 3u);
+    let columns = plane_columns(texel.x);
     var gas = load_planes(old_cells, columns, texel.y);
     var dye = mat4x3<f32>();
     var kinds = vec4(0u);

@@ -36,3 +36,4 @@ const HELD = IMPASSABLE | REACTIVE;
 const TRAITS_ROW = 256u;
 const COLOUR_ROW = 257u;
 const OLD_COLOUR_ROW = 258u;
+const IS_SOURCE_ROW = 259u;

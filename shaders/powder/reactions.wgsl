@@ -1,8 +1,10 @@
 // Ageing and reactions, all by table.
 
-import super::bits::{AGEING, AGEING_SHIFT, AGE_SHIFT, AIR, MATERIAL, REMAINS_SHIFT, RIGHTWARD};
+import super::bits::{AGEING, AGEING_SHIFT, AGE_SHIFT, AIR, IS_SOURCE_ROW, MATERIAL, REMAINS_SHIFT, RIGHTWARD};
 import super::cells::look_up;
 import super::strips::is_stirred;
+
+override MAKES_SOURCES = false;
 
 // An entry for two neighbours: a product for each, whether each is a source, and the chance.
 const FIRST_COPIES = 0x10000u;
@@ -12,6 +14,10 @@ const CERTAIN = 0x3fffu;
 
 // A new particle, with a random direction and a small random age.
 fn new_particle(material: u32, bits: u32) -> u32 {
+    // A source would take those bits for a material to copy.
+    if MAKES_SOURCES && look_up(material, IS_SOURCE_ROW) != 0u {
+        return material;
+    }
     return select(material | (bits & (RIGHTWARD | (7u << AGE_SHIFT))), AIR, material == AIR);
 }
 

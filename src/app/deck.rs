@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::chrome::Chrome;
 use super::documents::Documents;
 use super::input::InputQueue;
-use super::notice::Notice;
 use super::request::Request;
 use super::tab::{Tab, Tick};
-use super::tabs::Tabs;
-use super::{keys, ui};
+use super::tabs::{Failure, Tabs};
+use super::ui;
 use crate::base::pending::block_on;
 use crate::sims::KINDS;
 use crate::{LazyGpu, Setup};
@@ -45,14 +44,24 @@ impl Deck {
         ui::theme::install(context);
         let documents = Documents::new(opening.unsaved_folder);
         documents.reserve_source_of(&opening.setup);
-        let mut tab = block_on(Tab::create(opening.setup, gpu.clone(), documents.kept_folder.clone()))?;
+        let create = |setup| block_on(Tab::create(setup, gpu.clone(), documents.kept_folder.clone()));
+        let (mut tab, failure) = match create(opening.setup.clone()) {
+            Ok(tab) => (tab, None),
+            Err(error) => {
+                let failure = Failure::of(opening.setup, error)?;
+                let needs_no_device = KINDS.iter().find(|kind| kind.shaders.is_empty()).unwrap_or(&KINDS[0]);
+                (create(Setup::target(needs_no_device.name)?)?, Some(failure))
+            }
+        };
         tab.paused = opening.paused;
         if let Some(steps) = opening.steps {
             tab.settings.pause_at = Some(tab.run().step().saturating_add(steps));
         }
+        let mut tabs = Tabs::new(tab);
+        tabs.failure = failure;
         Ok(Self {
             gpu,
-            tabs: Tabs::new(tab),
+            tabs,
             documents,
             chrome: Chrome::new(),
             input: InputQueue::default(),
@@ -66,7 +75,7 @@ impl Deck {
     }
 
     pub fn title(&self) -> String {
-        format!("{} - simdeck", self.tab().run().kind().title)
+        format!("{} - simdeck", KINDS[self.tabs.shown_index()].title)
     }
 
     /// Whether something that was asked for is still to come, so that another frame is needed.
@@ -83,10 +92,10 @@ impl Deck {
     /// One frame: the panels, then what they and the input asked for, then the steps that are due, then the picture.
     pub fn frame(&mut self, ui: &mut egui::Ui) {
         let context = &ui.ctx().clone();
-        let was_active = self.is_busy() || self.tab().is_running();
-        let key_presses = keys::presses(context);
+        let was_active = self.is_busy() || self.tab().is_running() && self.tabs.failure.is_none();
+        let key_presses = self.input.presses(context);
         let viewport = ui::panels(self, ui);
-        let touches = ui::interact(self, ui, &viewport);
+        let touches = viewport.as_ref().map(|viewport| ui::interact(self, ui, viewport)).unwrap_or_default();
         self.input.extend(key_presses, touches, self.tabs.index());
         for request in std::mem::take(&mut self.requests) {
             self.handle(request, context);
@@ -99,20 +108,26 @@ impl Deck {
         let tick =
             context.input(|input| Tick { now: input.time, is_user_active: self.input.is_user_active(input) });
         self.work(tick);
-        let tab = &mut self.tabs.current;
-        // Before the steps, since a heavy run is only ever whole between two of them.
-        tab.refresh_readouts(self.chrome.pointer.filter(|_| self.chrome.shows_panels), tick.now);
-        if let Some(elapsed) = tab.run_on(tick) {
-            self.chrome.frames_per_second.add(1, elapsed);
+        if let Some(viewport) = viewport.filter(|_| self.tabs.failure.is_none()) {
+            self.step_and_draw(tick, ui, &viewport);
         }
-        let outcome = ui::picture(self, ui, &viewport);
-        self.chrome.report(outcome);
         // The panels come first in a frame, so they need one more to show how things ended.
         if was_active || self.is_busy() {
             context.request_repaint();
         } else if self.is_writing() {
             context.request_repaint_after_secs(WRITING_POLL_SECONDS);
         }
+    }
+
+    fn step_and_draw(&mut self, tick: Tick, ui: &egui::Ui, viewport: &egui::Response) {
+        let tab = &mut self.tabs.current;
+        // Before the steps, since a heavy run is only ever whole between two of them.
+        tab.refresh_readouts(self.chrome.pointer.filter(|_| self.chrome.shows_panels), tick.now);
+        if let Some(elapsed) = tab.run_on(tick) {
+            self.chrome.frames_per_second.add(1, elapsed);
+        }
+        let outcome = ui::picture(self, ui, viewport);
+        self.chrome.report(outcome);
     }
 
     /// For a window that is hidden and gets no frames: goes on with saves, and takes no step that time brings.
@@ -151,15 +166,15 @@ impl Deck {
         self.tabs.start(setup, &self.gpu, self.documents.kept_folder.clone());
     }
 
-    /// Carries on with a new device, after the old one was lost. Each tab replays from its latest checkpoint.
+    /// Carries on with a new device, in place of one that failed. Each tab replays from its latest checkpoint.
     pub fn recover(&mut self, gpu: LazyGpu, context: &egui::Context) {
         ui::theme::install(context);
         for tab in self.tabs.iter_mut() {
             tab.recover(&gpu);
         }
         self.gpu = gpu;
-        self.tabs.arriving = None;
-        let news = anyhow!("The graphics device was lost. The simulation goes on from where it was.");
-        self.chrome.notice = Some(Notice::error(&news));
+        if let Some(setup) = self.tabs.take_unstarted() {
+            self.start_tab(setup);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::future::Future;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 use super::deck::Deck;
@@ -48,12 +49,20 @@ impl Purpose {
     }
 }
 
+#[derive(Default)]
+pub(super) struct Dialogs {
+    /// A dialog stays in front of this.
+    pub parent: Option<Arc<winit::window::Window>>,
+    /// More than one only where a desktop lets the window be used meanwhile. One that got lost then blocks no other.
+    open: Vec<Dialog>,
+}
+
 /// A dialog that is open. It answers from a thread of its own, so the simulation goes on.
-pub(super) struct Dialog {
-    pub purpose: Purpose,
+struct Dialog {
+    purpose: Purpose,
     /// The tab that asked, which need not be the one showing when the answer comes.
-    pub tab: usize,
-    pub answer: Receiver<Option<PathBuf>>,
+    tab: usize,
+    answer: Receiver<Option<PathBuf>>,
 }
 
 fn answer_of(
@@ -72,28 +81,32 @@ impl Deck {
     pub(super) fn ask(&mut self, purpose: Purpose, context: &egui::Context) {
         let run = self.tabs.current.run();
         let extensions = purpose.extensions(run.kind());
-        let dialog = rfd::AsyncFileDialog::new().add_filter(extensions.join(", "), &extensions);
+        let mut dialog = rfd::AsyncFileDialog::new();
+        if let Some(parent) = &self.documents.dialogs.parent {
+            dialog = dialog.set_parent(parent);
+        }
+        if !extensions.is_empty() {
+            dialog = dialog.add_filter(extensions.join(", "), &extensions);
+        }
         let answer = match purpose {
-            _ if self.documents.dialog.is_some() => return,
-            Purpose::KeptWork => answer_of(rfd::AsyncFileDialog::new().pick_folder(), context.clone()),
+            Purpose::KeptWork => answer_of(dialog.pick_folder(), context.clone()),
             Purpose::Open => answer_of(dialog.pick_file(), context.clone()),
-            _ => answer_of(
-                dialog
-                    .set_file_name(format!("{}-{}.{}", run.kind().name, run.step(), extensions[0]))
-                    .save_file(),
-                context.clone(),
-            ),
+            _ => {
+                let name = format!("{}-{}.{}", run.kind().name, run.step(), extensions[0]);
+                answer_of(dialog.set_file_name(name).save_file(), context.clone())
+            }
         };
-        self.documents.dialog = Some(Dialog { purpose, tab: self.tabs.index(), answer });
+        self.documents.dialogs.open.push(Dialog { purpose, tab: self.tabs.index(), answer });
     }
 
     pub(super) fn collect_dialog_answer(&mut self) {
-        let Some(answer) = self.documents.dialog.as_ref().and_then(|dialog| dialog.answer.try_recv().ok())
-        else {
-            return;
-        };
-        match answer.zip(self.documents.dialog.take()) {
-            Some((path, Dialog { purpose, tab, .. })) => {
+        let open = &mut self.documents.dialogs.open;
+        let answered =
+            open.iter().enumerate().find_map(|(index, dialog)| Some((index, dialog.answer.try_recv().ok()?)));
+        let Some((index, answer)) = answered else { return };
+        let Dialog { purpose, tab, .. } = open.remove(index);
+        match answer {
+            Some(path) => {
                 self.tabs.show(tab);
                 self.use_file(purpose, &path);
             }

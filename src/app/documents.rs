@@ -8,11 +8,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use glam::UVec2;
 use image::RgbaImage;
-use image::imageops::{self, FilterType};
 
 use super::closing::Closing;
 use super::deck::Deck;
-use super::dialog::{Dialog, Purpose};
+use super::dialog::{Dialogs, Purpose};
 use super::notice::Notice;
 use super::offers::Offers;
 use super::photographer::Photographer;
@@ -23,14 +22,14 @@ use super::watch::Watch;
 use crate::Setup;
 use crate::base::job::Job;
 use crate::documents::kept::{KeptFolder, KeptWork};
-use crate::documents::outputs::StatsTable;
 use crate::documents::scene;
-use crate::formats::{has_extension, image_size, is_same_file, pictures};
+use crate::documents::stats_table::StatsTable;
+use crate::formats::{has_extension, is_same_file, pictures, resample};
 use crate::run::history::Moment;
 use crate::sims::{Edit, Kind, Param, Params};
 
 pub(super) struct Documents {
-    pub dialog: Option<Dialog>,
+    pub dialogs: Dialogs,
     /// Files that are being read, in the order in which they are to be opened.
     pub reads: VecDeque<Load<Opened>>,
     pub kept_folder: Option<Arc<KeptFolder>>,
@@ -45,7 +44,7 @@ impl Documents {
     pub fn new(kept_folder: Option<PathBuf>) -> Self {
         let kept_folder = kept_folder.map(KeptFolder::new).map(Arc::new);
         Self {
-            dialog: None,
+            dialogs: Dialogs::default(),
             reads: VecDeque::new(),
             offers: kept_folder.as_deref().map(Offers::new).unwrap_or_default(),
             kept_folder,
@@ -85,28 +84,23 @@ pub(super) enum Opened {
 /// Reads `path` for a tab of `kind`, which has these `params` now.
 fn read(path: &Path, kind: &'static Kind, params: Params) -> Result<Opened> {
     if pictures::is_picture(path) {
-        let image = shrunk(pictures::read(path)?, params.grid_size());
+        let mut image = pictures::read(path)?;
+        // The history and a saved scene then hold no more than the grid shows.
+        if let Some(grid) = params.grid_size() {
+            image = Arc::new(resample::shrunk(&image, grid).into_owned());
+        }
         return Ok(Opened::Image(index_of(kind), image));
     }
     let is_for = |param: &&Param| param.extension.is_some_and(|extension| has_extension(path, extension));
     let setup = match kind.params.iter().find(is_for) {
         Some(param) => Setup::target(kind.name)?.with(param.name, path.display())?,
-        // The settings stay, since a table of particles does not say how large its container is.
-        _ if Setup::is_data_file(path) => Setup { params, ..Setup::new(kind) }.with_input(path)?,
-        _ => Setup::open(path)?,
+        _ => match Setup::open(path) {
+            // The settings stay, since a table of particles need not say how large its container is.
+            Err(_) if Setup::is_data_file(path) => Setup { params, ..Setup::new(kind) }.with_input(path)?,
+            opened => opened?,
+        },
     };
     Ok(Opened::Scene(Box::new(setup)))
-}
-
-/// `image` with only the pixels that the grid shows, so that the history and a saved scene hold no more.
-fn shrunk(image: Arc<RgbaImage>, grid: Option<UVec2>) -> Arc<RgbaImage> {
-    let size = UVec2::from(image.dimensions());
-    match grid.map(|grid| image_size::fitted(size, grid)) {
-        Some(fitted) if fitted.x < size.x => {
-            Arc::new(imageops::resize(&*image, fitted.x, fitted.y, FilterType::Nearest))
-        }
-        _ => image,
-    }
 }
 
 pub(super) fn file_name(path: &Path) -> String {

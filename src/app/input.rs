@@ -1,8 +1,8 @@
 //! Keys and touches, handled in the order in which they came, however slow the frame.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
-use egui::Event;
+use egui::{Event, Key};
 
 use super::deck::Deck;
 use super::keys::{self, KeyPress};
@@ -24,6 +24,22 @@ pub(super) struct InputQueue {
     is_mid_action: bool,
     /// On egui's clock.
     latest_press: Option<f64>,
+    /// By place. egui goes by what a key types, which changes if Shift or AltGr is let go first.
+    keys_down: HashSet<Key>,
+}
+
+/// Takes out the events that must wait for the next frame: all after a press whose release has come too.
+///
+/// egui's sliders take no notice of a press that is over within one frame.
+pub(super) fn hold_back_release(events: &mut Vec<Event>) -> Vec<Event> {
+    let is_button =
+        |event: &Event, is_down| matches!(event, Event::PointerButton { pressed, .. } if *pressed == is_down);
+    match events.iter().position(|event| is_button(event, true)) {
+        Some(press) if events[press..].iter().any(|event| is_button(event, false)) => {
+            events.split_off(press + 1)
+        }
+        _ => Vec::new(),
+    }
 }
 
 impl InputQueue {
@@ -38,6 +54,39 @@ impl InputQueue {
         let mut inputs: Vec<_> = keys.chain(touches).collect();
         inputs.sort_by_key(|(order, _)| *order);
         self.waiting.extend(inputs.into_iter().map(|(_, input)| input));
+    }
+
+    /// This frame's presses, each with its place among the frame's events.
+    pub fn presses(&mut self, context: &egui::Context) -> Vec<(usize, KeyPress)> {
+        let mut presses = Vec::new();
+        let events = context.input(|input| input.events.clone());
+        for (index, event) in events.iter().enumerate() {
+            let is_repeat = self.note_key(event);
+            presses.extend(keys::press(event, events.get(index + 1), is_repeat).map(|press| (index, press)));
+        }
+        if context.text_edit_focused() {
+            presses.clear();
+        }
+        // Then Escape closes the menu, and does no more.
+        if egui::Popup::is_any_open(context) {
+            presses.retain(|(_, press)| press.key != Key::Escape);
+        }
+        presses
+    }
+
+    /// Says whether the event is of a key that was down already.
+    fn note_key(&mut self, event: &Event) -> bool {
+        match *event {
+            Event::Key { key, physical_key, pressed: true, .. } => {
+                return !self.keys_down.insert(physical_key.unwrap_or(key));
+            }
+            Event::Key { key, physical_key, pressed: false, .. } => {
+                self.keys_down.remove(&physical_key.unwrap_or(key));
+            }
+            Event::WindowFocused(false) => self.keys_down.clear(),
+            _ => {}
+        }
+        false
     }
 
     /// For an edit by a slider or a key: whether it continues the one before.
@@ -63,7 +112,10 @@ impl Deck {
         {
             match input {
                 Input::Key(press) => {
-                    if let Some(request) = keys::request_of(press, self.tabs.current.run().kind(), context) {
+                    let request = keys::request_of(press, self.tabs.current.run().kind(), context);
+                    if let Some(request) =
+                        request.filter(|request| self.tabs.failure.is_none() || request.needs_no_tab())
+                    {
                         self.handle(request, context);
                     }
                 }
@@ -75,10 +127,12 @@ impl Deck {
                 Input::Touch(..) => {}
             }
         }
-        if let Some(request) = keys::repeated_request(self.tabs.current.run().kind(), context) {
+        if self.tabs.failure.is_none()
+            && let Some(request) = keys::repeated_request(self.tabs.current.run().kind(), context)
+        {
             self.handle(request, context);
         }
-        if context.input(|input| !input.pointer.any_down() && input.keys_down.is_empty()) {
+        if self.input.keys_down.is_empty() && !context.input(|input| input.pointer.any_down()) {
             self.input.is_mid_action = false;
         }
     }

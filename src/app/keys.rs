@@ -1,4 +1,7 @@
-//! The keyboard. Digits go by physical key, so AZERTY needs no Shift; letters go by what they type.
+//! The keyboard. A key goes by what is printed on it.
+//!
+//! That is what it types, with two exceptions. A French keyboard prints its digits for Shift, and they work without.
+//! A Russian one prints Latin letters beside its own, where a US keyboard has them.
 
 use egui::{Event, Id, Key};
 
@@ -9,6 +12,7 @@ use crate::sims::{Action, Clip, KINDS, Kind};
 
 const DIGITS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+const PUNCTUATION: [Key; 3] = [Key::Period, Key::OpenBracket, Key::CloseBracket];
 const REPEATING: [Key; 5] = [Key::Period, Key::OpenBracket, Key::CloseBracket, Key::Z, Key::Y];
 /// Our own repeat for a held key, since the system's may be slow or off.
 const FIRST_REPEAT_SECONDS: f64 = 0.25;
@@ -23,9 +27,14 @@ pub struct Binding {
 
 impl Binding {
     pub fn name(&self) -> String {
-        let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
-        format!("{}{}", if self.needs_command { command } else { "" }, self.key.symbol_or_name())
+        let key = self.key.symbol_or_name();
+        if self.needs_command { with_command(key) } else { key.into() }
     }
+}
+
+/// A shortcut as this system's users know it.
+pub fn with_command(key: &str) -> String {
+    format!("{}+{key}", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" })
 }
 
 const fn plain(key: Key, help: &'static str, request: fn() -> Request) -> Binding {
@@ -62,33 +71,15 @@ pub const BINDINGS: &[Binding] = &[
 /// A key that went down.
 #[derive(Clone, Copy)]
 pub struct KeyPress {
-    key: Key,
-    physical_key: Key,
+    pub key: Key,
     /// Whether Ctrl or Cmd was held.
     with_command: bool,
 }
 
-/// This frame's presses, each with its place among the frame's events.
-pub fn presses(context: &egui::Context) -> Vec<(usize, KeyPress)> {
-    if context.text_edit_focused() {
-        return Vec::new();
-    }
-    let mut presses: Vec<_> = context.input(|input| {
-        input.events.iter().enumerate().filter_map(|(index, event)| Some((index, press(event)?))).collect()
-    });
-    // Then Escape closes the menu, and does no more.
-    if egui::Popup::is_any_open(context) {
-        presses.retain(|(_, press)| press.key != Key::Escape);
-    }
-    presses
-}
-
 /// What a press asks for while a simulation of `kind` is showing.
 pub fn request_of(press: KeyPress, kind: &'static Kind, context: &egui::Context) -> Option<Request> {
-    let KeyPress { key, physical_key, with_command } = press;
-    if let Some(index) =
-        DIGITS[..KINDS.len()].iter().position(|digit| *digit == physical_key && !with_command)
-    {
+    let KeyPress { key, with_command } = press;
+    if let Some(index) = DIGITS[..KINDS.len()].iter().position(|digit| *digit == key && !with_command) {
         return Some(Request::Show(index));
     }
     if let Some(binding) =
@@ -124,19 +115,40 @@ fn next_repeat() -> Id {
     Id::unique("next key repeat")
 }
 
-fn press(event: &Event) -> Option<KeyPress> {
-    let command = |key| Some(KeyPress { key, physical_key: key, with_command: true });
+/// `next` is the event after it, which is the text that the key typed, if it typed any.
+pub fn press(event: &Event, next: Option<&Event>, is_repeat: bool) -> Option<KeyPress> {
+    let command = |key| Some(KeyPress { key, with_command: true });
     match *event {
         Event::Copy => command(Key::C),
         // The press of Ctrl+V is swallowed when the system's clipboard holds no text, but not its release.
         Event::Paste(_) => command(Key::V),
         Event::Key { key: Key::V, modifiers, .. } if modifiers.command => command(Key::V),
-        Event::Key { key, physical_key, pressed: true, repeat, modifiers }
-            if !modifiers.alt && (!repeat || REPEATING.contains(&key)) =>
-        {
+        Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+            let place = physical_key.unwrap_or(key);
+            let key = match next {
+                Some(Event::Text(text)) => printed_on(text, place)?,
+                _ if DIGITS.contains(&place) && !PUNCTUATION.contains(&key) => place,
+                _ => key,
+            };
+            // Option on a Mac, and Ctrl+Alt on Windows, type brackets. With any other key they are not ours.
+            let is_ours = !modifiers.alt || PUNCTUATION.contains(&key);
             let key = if key == Key::Z && modifiers.shift { Key::Y } else { key };
-            Some(KeyPress { key, physical_key: physical_key.unwrap_or(key), with_command: modifiers.command })
+            let press = KeyPress { key, with_command: modifiers.command && !modifiers.alt };
+            (is_ours && (!is_repeat || REPEATING.contains(&key))).then_some(press)
         }
         _ => None,
     }
+}
+
+/// The key that typed `text`, at the `place` that a US keyboard names it by.
+///
+/// egui gives the place for any text that it has no key for, which would make a German ü a `[`, and its @ a Q.
+fn printed_on(text: &str, place: Key) -> Option<Key> {
+    const LAST_LATIN_LETTER: char = '\u{24f}';
+    const UNDER_FRENCH_DIGITS: &str = "&\"'(";
+    let letter = text.chars().next()?;
+    let is_under_a_digit =
+        DIGITS.contains(&place) && (letter.is_alphabetic() || UNDER_FRENCH_DIGITS.contains(letter));
+    let is_beside_latin = letter.is_alphabetic() && letter > LAST_LATIN_LETTER;
+    if is_under_a_digit || is_beside_latin { Some(place) } else { Key::from_name(text) }
 }

@@ -11,6 +11,7 @@ mod keys;
 mod notice;
 mod offers;
 mod photographer;
+mod placement;
 mod readout;
 mod recording;
 mod request;

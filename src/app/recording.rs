@@ -15,6 +15,7 @@ use super::save::Save;
 use crate::LazyGpu;
 use crate::base::job::Job;
 use crate::base::pending::{Pending, until_some};
+use crate::formats::Completion;
 use crate::formats::video::Video;
 use crate::run::History;
 
@@ -87,7 +88,8 @@ async fn encode(
         }
         waiting.fetch_sub(1, Relaxed);
     }
-    video.finish()
+    video.finish(Completion::Whole)?;
+    Ok(())
 }
 
 /// The next item, or none once the sender has gone.

@@ -50,6 +50,11 @@ pub(super) enum Request {
 }
 
 impl Request {
+    /// Whether it makes sense while a tab that could not start is showing.
+    pub fn needs_no_tab(&self) -> bool {
+        matches!(self, Self::Show(_) | Self::ToggleHelp | Self::ToggleFullScreen)
+    }
+
     /// Whether the steps that follow it do not follow on from those before.
     fn breaks_the_run(&self) -> bool {
         match self {

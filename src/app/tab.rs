@@ -15,6 +15,7 @@ use super::save::Save;
 use super::scene_settings::SceneSettings;
 use super::tool_state::{Gesture, ToolState, Touch};
 use super::watch::Watch;
+use crate::base::error::DeviceFault;
 use crate::base::geometry::Rect;
 use crate::base::job::Cancelled;
 use crate::base::pending::until;
@@ -45,6 +46,8 @@ pub(super) struct Tick {
 pub struct Tab {
     pub(super) history: History,
     pub(super) paused: bool,
+    /// Why the device, though sound, could not take the latest step.
+    pub(super) stall: Option<String>,
     pub(super) settings: SceneSettings,
     /// The start that `settings` belong to, and the settings of the history's other starts.
     settings_start: EditId,
@@ -95,6 +98,7 @@ impl Tab {
         skip_to_pause_if_asked(&mut history);
         Ok(Self {
             paused: false,
+            stall: None,
             settings: SceneSettings::new(history.start()),
             settings_start: history.start_id(),
             other_settings: BTreeMap::new(),
@@ -281,7 +285,15 @@ impl Tab {
             if outcome.is_err() && self.run().gpu().is_none_or(|gpu| gpu.check().is_ok()) {
                 self.paused = true;
             }
-            self.report(outcome);
+            match outcome {
+                Err(error) if self.paused && error.is::<DeviceFault>() => {
+                    self.stall = Some(format!("{error:#}"))
+                }
+                outcome => {
+                    self.stall = None;
+                    self.report(outcome);
+                }
+            }
             self.work_on_recording();
         }
         self.measured_pace.add(self.run().step().saturating_sub(before), elapsed);
@@ -408,6 +420,9 @@ impl Tab {
     /// Carries on with a new device. What was on its way from the old one never arrives.
     pub(super) fn recover(&mut self, gpu: &LazyGpu) {
         self.history.recover(gpu);
+        if self.stall.take().is_some() {
+            self.paused = false;
+        }
         self.leave();
         self.stats = Readout::default();
         self.probe = Readout::default();

@@ -7,22 +7,25 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use egui::ViewportId;
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::keyboard::Key;
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use super::deck::{Deck, Opening};
+use super::notice::Notice;
 use super::screen::{Panels, Screen};
+use super::{input, placement};
 use crate::base::interrupt;
 use crate::base::job;
 use crate::base::pending::blocking_waits;
+use crate::gpu::take_call_for_another_backend;
 
 const ICON: &[u8] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/simdeck.png"));
-const OPENING_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
-const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(720.0, 480.0);
 /// A device that fails again this soon is given up on.
 const RECOVERY_INTERVAL: Duration = Duration::from_secs(5);
+const DEVICE_LOST: &str = "The graphics device was lost. The simulation goes on from where it was.";
+const ANOTHER_BACKEND: &str = "One graphics backend failed, so simdeck has moved to the next.";
 const UNSEEN_INTERVAL: Duration = Duration::from_millis(250);
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -76,7 +79,14 @@ impl ApplicationHandler for App {
             }
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if !event_loop.exiting() && !open.deck.is_closed() => {
-                if let Err(error) = open.redraw().or_else(|fault| open.recover(event_loop, fault)) {
+                let outcome = match open.redraw() {
+                    Err(fault) => open.recover(event_loop, fault),
+                    Ok(()) if take_call_for_another_backend() => {
+                        open.change_device(event_loop, ANOTHER_BACKEND)
+                    }
+                    Ok(()) => Ok(()),
+                };
+                if let Err(error) = outcome {
                     self.fail(event_loop, error);
                 }
             }
@@ -129,6 +139,7 @@ struct OpenWindow {
     title: String,
     is_full_screen: bool,
     is_occluded: bool,
+    is_zoom_forced: bool,
     latest_frame: Instant,
     /// Software adapters do not wait for the display, so frames are spaced by its refresh interval.
     frame_interval: Duration,
@@ -138,17 +149,7 @@ struct OpenWindow {
 impl OpenWindow {
     fn new(event_loop: &ActiveEventLoop, opening: Opening, waker: EventLoopProxy<()>) -> Result<Self> {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        let room = monitor
-            .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()))
-            .unwrap_or(OPENING_SIZE);
-        let size = LogicalSize::new(
-            room.width.clamp(SMALLEST_SIZE.width, OPENING_SIZE.width),
-            room.height.clamp(SMALLEST_SIZE.height, OPENING_SIZE.height),
-        );
-        let attributes = Window::default_attributes()
-            .with_title("simdeck")
-            .with_inner_size(size)
-            .with_min_inner_size(SMALLEST_SIZE);
+        let attributes = placement::attributes(monitor).with_title("simdeck");
         let icon = image::load_from_memory(ICON)?.into_rgba8();
         let attributes =
             attributes.with_window_icon(Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok());
@@ -159,7 +160,8 @@ impl OpenWindow {
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
         let input = fresh_input(&window, &screen, waker.clone());
-        let deck = Deck::new(opening, screen.gpu.clone().into(), input.egui_ctx())?;
+        let mut deck = Deck::new(opening, screen.gpu.clone().into(), input.egui_ctx())?;
+        deck.documents.dialogs.parent = Some(window.clone());
         Ok(Self {
             deck,
             screen: Some(screen),
@@ -171,26 +173,33 @@ impl OpenWindow {
             title: String::new(),
             is_full_screen: false,
             is_occluded: false,
+            is_zoom_forced: false,
             latest_frame: Instant::now(),
             next_frame: Some(Instant::now()),
         })
     }
 
-    /// Starts over with a new device, unless that was only just tried.
+    /// Starts over with a new device. If that was only just tried, it takes another backend, or gives up.
     fn recover(&mut self, event_loop: &ActiveEventLoop, fault: anyhow::Error) -> Result<()> {
-        if self
-            .recovered_at
-            .replace(Instant::now())
-            .is_some_and(|earlier| earlier.elapsed() < RECOVERY_INTERVAL)
-        {
+        let earlier = self.recovered_at.replace(Instant::now());
+        let is_repeated = earlier.is_some_and(|earlier| earlier.elapsed() < RECOVERY_INTERVAL);
+        if is_repeated && !self.screen.as_ref().is_some_and(|screen| screen.gpu.give_way()) {
             return Err(fault);
         }
         let _ = writeln!(std::io::stderr(), "{fault:#}; starting it again");
+        self.change_device(
+            event_loop,
+            if take_call_for_another_backend() { ANOTHER_BACKEND } else { DEVICE_LOST },
+        )
+    }
+
+    fn change_device(&mut self, event_loop: &ActiveEventLoop, news: &str) -> Result<()> {
         // A window can have only one surface at a time.
         self.screen = None;
         let screen = self.screen.insert(Screen::new(self.window.clone(), event_loop.owned_display_handle())?);
         self.input = fresh_input(&self.window, screen, self.waker.clone());
         self.deck.recover(screen.gpu.clone().into(), self.input.egui_ctx());
+        self.deck.chrome.notice = Some(Notice::error(&anyhow!("{news}")));
         self.redraw_after(Duration::ZERO);
         Ok(())
     }
@@ -199,6 +208,8 @@ impl OpenWindow {
         match event {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             WindowEvent::Moved(_) => self.frame_interval = refresh_interval(&self.window),
+            // egui would take an accent's key for the one that a US keyboard has in its place.
+            WindowEvent::KeyboardInput { event, .. } if matches!(event.logical_key, Key::Dead(_)) => return,
             _ => {}
         }
         if self.input.on_window_event(&self.window, event).repaint {
@@ -220,7 +231,13 @@ impl OpenWindow {
         self.next_frame = None;
         let waits_before = blocking_waits();
         let context = self.input.egui_ctx().clone();
-        let output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.deck.frame(ui));
+        self.fit_zoom(&context);
+        let mut raw_input = self.input.take_egui_input(&self.window);
+        self.input.egui_input_mut().events = input::hold_back_release(&mut raw_input.events);
+        if !self.input.egui_input().events.is_empty() {
+            self.redraw_after(Duration::ZERO);
+        }
+        let output = context.run_ui(raw_input, |ui| self.deck.frame(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
         let panels = Panels {
             primitives: context.tessellate(output.shapes, output.pixels_per_point),
@@ -239,6 +256,16 @@ impl OpenWindow {
             let _ = writeln!(std::io::stderr(), "warning: a frame waited for the graphics device");
         }
         Ok(())
+    }
+
+    /// On a small screen at a large scale, the panels shrink until they fit, and grow back when there is room.
+    fn fit_zoom(&mut self, context: &egui::Context) {
+        let largest = placement::largest_zoom(&self.window);
+        let zoom = context.zoom_factor();
+        if zoom > largest || self.is_zoom_forced && zoom != largest.min(1.0) {
+            self.is_zoom_forced = largest < 1.0;
+            context.set_zoom_factor(if zoom > largest { largest } else { largest.min(1.0) });
+        }
     }
 
     fn follow_the_deck(&mut self) {

@@ -1,4 +1,4 @@
-//! Ctrl+C. Work stops at its next check and unwinds, so that drafts are removed and bots are ended.
+//! Ctrl+C. Work stops at its next check and unwinds, so that files are finished and bots are ended.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -23,15 +23,21 @@ pub fn install() {
         if first_signal.get_or_insert_with(Instant::now).elapsed() > ECHO {
             std::process::exit(1);
         }
-        IS_INTERRUPTED.store(true, Ordering::Relaxed);
-        std::thread::spawn(|| {
-            std::thread::sleep(GRACE);
-            std::process::exit(1);
-        });
-        if let Some(wake) = WAKER.lock().unwrap_or_else(PoisonError::into_inner).as_ref() {
-            wake();
-        }
+        raise();
     });
+    #[cfg(windows)]
+    super::console::outlast_closing();
+}
+
+pub(super) fn raise() {
+    IS_INTERRUPTED.store(true, Ordering::Relaxed);
+    std::thread::spawn(|| {
+        std::thread::sleep(GRACE);
+        std::process::exit(1);
+    });
+    if let Some(wake) = WAKER.lock().unwrap_or_else(PoisonError::into_inner).as_ref() {
+        wake();
+    }
 }
 
 /// Has `wake` called on a signal, for a loop that sleeps.
@@ -40,6 +46,6 @@ pub fn on_interrupt(wake: impl Fn() + Send + 'static) {
 }
 
 pub fn check() -> Result<()> {
-    ensure!(!IS_INTERRUPTED.load(Ordering::Relaxed), "interrupted; no unfinished file was kept");
+    ensure!(!IS_INTERRUPTED.load(Ordering::Relaxed), "interrupted");
     Ok(())
 }

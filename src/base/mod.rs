@@ -1,9 +1,12 @@
 //! What every other layer uses.
 
 pub mod colour;
+#[cfg(windows)]
+pub mod console;
 pub mod error;
 pub mod geometry;
 pub mod interrupt;
 pub mod job;
+pub mod memory;
 pub mod pending;
 pub mod random;

@@ -45,6 +45,11 @@ impl<T: Send + 'static> Pending<T> {
         Self::new(std::future::ready(outcome))
     }
 
+    /// For work that may have failed to start.
+    pub fn started(outcome: Result<Self>) -> Self {
+        outcome.unwrap_or_else(|error| Self::ready(Err(error)))
+    }
+
     /// Passes the result through `convert` when it arrives.
     pub fn map<U: Send + 'static>(self, convert: impl FnOnce(T) -> U + Send + 'static) -> Pending<U> {
         Pending::new(async move { Ok(convert(self.await?)) })

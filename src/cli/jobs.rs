@@ -9,8 +9,10 @@ use anyhow::Result;
 /// Upper limit on results that wait to be taken.
 const MAX_QUEUED: usize = 1024;
 
-pub fn all_cores() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+/// All cores, unless outside bots play under a time limit: side by side, their games would measure the load.
+pub fn usual_count(has_timed_bots: bool) -> NonZeroUsize {
+    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    if has_timed_bots { NonZeroUsize::MIN } else { cores }
 }
 
 /// Does `work` for each number below `count`, and hands each result to `take` as it comes. The first failure stops it.

@@ -12,13 +12,15 @@ use super::progress::Progress;
 use super::setup_args::from_one;
 use crate::base::error::Usage;
 use crate::base::random;
-use crate::formats::PendingFile;
+use crate::documents::guard::{FileGuard, Holding};
+use crate::formats::check_writable;
 use crate::sims::PROGRAM_PREFIX;
 use crate::sims::pushers::Match;
 use crate::sims::pushers::board::Owner;
 use crate::sims::pushers::map::Map;
 
 const SEED_FIELD: &str = "{seed}";
+const TRACE_OPTION: &str = "--trace";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -99,15 +101,15 @@ pub fn main(args: &Args) -> Result<()> {
     }
     let map = args.map.as_deref().map(Map::read).transpose()?;
     let first_seed = args.seed.unwrap_or_else(random::fresh_seed);
-    // Under a time limit, games side by side would measure the machine's load.
     let is_timed = !args.sync && bots.iter().any(|bot| bot.starts_with(PROGRAM_PREFIX));
-    let jobs = args.jobs.unwrap_or(if is_timed { NonZeroUsize::MIN } else { jobs::all_cores() });
+    let jobs = args.jobs.unwrap_or(jobs::usual_count(is_timed));
+    let guard = guard_of(args, first_seed)?;
 
     let progress = Progress::new(games, "games");
     // Games finish in any order, and wait here to be printed in order of seed.
     let mut waiting = BTreeMap::new();
     let mut outcomes = Vec::new();
-    let play = |game: u64| play(args, map.as_ref(), first_seed.wrapping_add(game));
+    let play = |game: u64| play(args, &guard, map.as_ref(), first_seed.wrapping_add(game));
     jobs::run(games, jobs, play, |game, outcome| {
         progress.add(1);
         waiting.insert(game, outcome);
@@ -124,11 +126,26 @@ pub fn main(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn play<'a>(args: &'a Args, map: Option<&Map>, seed: u64) -> Result<Outcome<'a>> {
+fn guard_of(args: &Args, first_seed: u64) -> Result<FileGuard> {
+    let mut guard = FileGuard::default();
+    if let Some(map) = &args.map {
+        guard.protect(map);
+    }
+    guard.protect_bot(&args.red);
+    guard.protect_bot(&args.blue);
+    if let Some(pattern) = &args.trace {
+        let is_played =
+            |seed: u64| (seed.wrapping_sub(first_seed) < args.games.get()).then_some(Holding::Other);
+        guard.check_numbered(TRACE_OPTION, pattern, SEED_FIELD, is_played)?;
+    }
+    Ok(guard)
+}
+
+fn play<'a>(args: &'a Args, guard: &FileGuard, map: Option<&Map>, seed: u64) -> Result<Outcome<'a>> {
     let trace = args.trace.as_ref().map(|name| name.replace(SEED_FIELD, &seed.to_string()));
     if let Some(name) = &trace {
-        // Fails now, and not after the game, if the file cannot be written.
-        PendingFile::create(Path::new(name))?;
+        guard.check(TRACE_OPTION, Path::new(name), Holding::Other)?;
+        check_writable(Path::new(name))?;
     }
     let map = map.cloned().unwrap_or_else(|| Map::generate(seed));
     let mut game = Match::new(map, [&args.red, &args.blue], !args.sync)?;

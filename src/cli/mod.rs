@@ -63,7 +63,28 @@ pub fn main() -> ExitCode {
     if !matches!(cli.command, Some(Command::Bot(_))) {
         crate::base::interrupt::install();
     }
-    let outcome = match cli.command {
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
+    let mut outcome = dispatch(&cli);
+    // The window changes its backend by itself.
+    while outcome.is_err() && cli.command.is_some() && crate::gpu::take_call_for_another_backend() {
+        outcome = dispatch(&cli);
+    }
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // With standard error closed too, the exit status is all that is left to say it with.
+    let _ = writeln!(std::io::stderr(), "error: {error:#}");
+    ExitCode::from(if Error::from(error).kind() == ErrorKind::Usage { 2 } else { 1 })
+}
+
+/// Parses a command line, less the program's name, and checks a sweep's axes. It runs nothing.
+pub fn check_arguments(args: &[&str]) -> Result<()> {
+    match Cli::try_parse_from(["simdeck"].iter().chain(args))?.command {
+        Some(Command::Sweep(args)) => sweep::check(&args),
+        _ => Ok(()),
+    }
+}
+
+fn dispatch(cli: &Cli) -> Result<()> {
+    match &cli.command {
         // Found now, or it would pass for a machine with no adapter.
         _ if let Err(error) = crate::gpu::Kernels::from_environment() => Err(error.into()),
         #[cfg(feature = "window")]
@@ -73,24 +94,20 @@ pub fn main() -> ExitCode {
             Err(crate::base::error::Usage("this build has no window; give a command, or see --help".into())
                 .into())
         }
-        Some(Command::Run(args)) => run::main(&args),
-        Some(Command::Params(args)) => params::main(&args),
+        Some(Command::Run(args)) => run::main(args),
+        Some(Command::Params(args)) => params::main(args),
         Some(Command::Scenes) => scenes::main(),
-        Some(Command::Bench(args)) => bench::main(&args),
+        Some(Command::Bench(args)) => bench::main(args),
         Some(Command::Info) => info::main(),
-        Some(Command::Sweep(args)) => sweep::main(&args),
-        Some(Command::Match(args)) => r#match::main(&args),
-        Some(Command::Bot(args)) => bot::main(&args),
+        Some(Command::Sweep(args)) => sweep::main(args),
+        Some(Command::Match(args)) => r#match::main(args),
+        Some(Command::Bot(args)) => bot::main(args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "simdeck", &mut script);
+            clap_complete::generate(*shell, &mut Cli::command(), "simdeck", &mut script);
             print(String::from_utf8_lossy(&script))
         }
-    };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // With standard error closed too, the exit status is all that is left to say it with.
-    let _ = writeln!(std::io::stderr(), "error: {error:#}");
-    ExitCode::from(if Error::from(error).kind() == ErrorKind::Usage { 2 } else { 1 })
+    }
 }
 
 /// Like `println!`, which panics when the reader of a pipe has gone.

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::progress::Progress;
 use super::setup_args::{SetupArgs, TARGET_HELP, from_one};
 use super::until::Until;
-use crate::documents::outputs::{self, Outputs};
+use crate::documents::outputs::{self, Outputs, Request};
 use crate::run::Pace;
 use crate::{LazyGpu, Run};
 
@@ -44,18 +44,27 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    if let Some(stats) = &args.stats {
-        args.setup.check_table("--stats", stats, &args.target, &args.output)?;
-    }
     let gpu = LazyGpu::default();
     let mut run = Run::new(&args.setup.setup(&args.target)?, &gpu)?;
-    let mut outputs = Outputs::new(&run, &gpu, &args.output, args.stats.as_deref(), args.size)?;
+    let first = run.step();
+    let is_sampled = |step: u64| {
+        let taken = step.checked_sub(first).filter(|taken| *taken <= args.steps);
+        taken.is_some_and(|taken| taken % args.every == 0 || args.until.is_some())
+    };
+    let request = Request {
+        paths: &args.output,
+        stats: args.stats.as_deref(),
+        size: args.size,
+        is_sampled: &is_sampled,
+    };
+    let mut outputs = Outputs::new(&run, &gpu, &request)?;
     let every = outputs.are_periodic().then_some(args.every);
     let progress = Progress::new(args.steps, "steps");
-    let spent =
-        drive(&mut run, args.steps, args.until.as_ref(), every, &progress, |run| outputs.sample(run))?;
-    outputs.finish(&mut run)?;
+    let outcome =
+        drive(&mut run, args.steps, args.until.as_ref(), every, &progress, |run| outputs.sample(run));
     drop(progress);
+    let spent = *outcome.as_ref().unwrap_or(&Duration::ZERO);
+    outputs.finish(&mut run, outcome.err())?;
     for warning in run.sim().warnings() {
         writeln!(std::io::stderr(), "warning: {warning}")?;
     }
@@ -71,7 +80,9 @@ pub fn main(args: &Args) -> Result<()> {
     }))
 }
 
-/// Takes up to `steps` steps, calling `sample` at the start and at every `every`. Returns the time spent stepping.
+/// Takes up to `steps` steps, and returns the time spent stepping.
+///
+/// It calls `sample` at the start, at every `every`, and where a condition or the end of a game stops it.
 pub fn drive(
     run: &mut Run,
     steps: u64,
@@ -86,15 +97,12 @@ pub fn drive(
     loop {
         crate::base::interrupt::check()?;
         let taken = run.step() - first;
-        if every.is_some_and(|every| taken % every == 0) {
+        let is_met = until.map_or(Ok(false), |until| until.is_met(&run.stats()?))?;
+        let has_stopped = is_met || run.is_over() && taken < steps;
+        if every.is_some_and(|every| has_stopped || taken % every == 0) {
             sample(run)?;
         }
-        if let Some(until) = until
-            && until.is_met(&run.stats()?)?
-        {
-            return Ok(spent);
-        }
-        if taken == steps || run.is_over() {
+        if has_stopped || taken == steps {
             return Ok(spent);
         }
         let to_next_sample = every.map_or(u64::MAX, |every| every.get() - taken % every);

@@ -21,6 +21,20 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
+    #[cfg(windows)]
+    crate::base::console::leave_if_alone();
+    let outcome = open(args);
+    #[cfg(windows)]
+    if let Err(error) = &outcome
+        && crate::base::console::has_left()
+    {
+        let message = rfd::MessageDialog::new().set_title("simdeck").set_level(rfd::MessageLevel::Error);
+        message.set_description(format!("{error:#}")).show();
+    }
+    outcome
+}
+
+fn open(args: &Args) -> Result<()> {
     app::open(Opening {
         setup: args.setup.setup(&args.target)?,
         steps: args.steps,

@@ -1,11 +1,13 @@
 //! The files that hold a run: scenes, snapshots, outputs, and the work that is kept for the user.
 
 pub mod autosave;
+pub mod guard;
 pub mod kept;
 mod open;
 pub mod outputs;
 pub mod scene;
 pub mod snapshot;
+pub mod stats_table;
 
 use std::path::Path;
 

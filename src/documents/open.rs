@@ -4,12 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
+use glam::UVec2;
+use image::RgbaImage;
 
 use super::{scene, snapshot};
 use crate::base::error::{Error, Result, Usage};
+use crate::formats::npy::MAX_SIDE;
 use crate::formats::{has_extension, pictures};
-use crate::run::{Origin, Overrides, Setup};
-use crate::sims::{Input, KINDS, Kind};
+use crate::run::{FileRead, Origin, Overrides, Setup};
+use crate::sims::{Edit, Input, KINDS, Kind};
 
 impl Setup {
     /// A simulation's name, a built-in scene's, or a path for [`Self::open`].
@@ -33,10 +36,13 @@ impl Setup {
             scene::read(path)
         } else if has_extension(path, snapshot::EXTENSION) {
             snapshot::read(path)
-        } else if Self::is_data_file(path) {
-            let advice = "is a starting state: name its simulation, and give the file to --input";
-            return Err(Usage(format!("{} {advice}", path.display())).into());
         } else {
+            // A recording is known by its contents, and the contest's are named .txt like a table.
+            let may_be_recording = !Self::is_data_file(path) || has_extension(path, "txt");
+            if !may_be_recording {
+                let advice = "is a starting state: name its simulation, and give the file to --input";
+                return Err(Usage(format!("{} {advice}", path.display())).into());
+            }
             read_recording(path)
         };
         // Flattened, since a mistake in a file is not wrong usage of the command.
@@ -44,6 +50,8 @@ impl Setup {
             setup.map_err(|error| Error::of_file(anyhow!("cannot read {}: {error:#}", path.display())))?;
         setup.presentation.name = path.file_name().unwrap_or_default().display().to_string();
         setup.source.file = Some(path.into());
+        let holds_only_state = has_extension(path, snapshot::EXTENSION);
+        setup.source.files_read.push(FileRead { path: path.into(), holds_only_state });
         Ok(setup)
     }
 
@@ -80,19 +88,36 @@ impl Setup {
         }
         if pictures::is_picture(path) && self.kind.takes_pictures {
             let image = pictures::read(path).map_err(Error::of_file)?;
-            self.drawing.image = Some(Arc::clone(&image));
-            return self.with("width", image.width())?.with("height", image.height());
+            self.source.files_read.push(FileRead::kept(path));
+            return self.with_image(image);
         }
         let read = self
             .kind
             .format(path)
             .and_then(|format| format.read)
             .ok_or_else(|| unreadable(self.kind, path))?;
-        let setup = read(self.kind, path).and_then(|input| self.starting_from(input));
+        let setup = read(self.kind, path).and_then(|input| self.starting_from(path, input));
         setup.with_context(|| format!("cannot read {}", path.display())).map_err(Error::of_file)
     }
 
-    fn starting_from(mut self, input: Input) -> anyhow::Result<Self> {
+    /// A side of the grid that has been stated stands, and the image sets the others.
+    fn with_image(mut self, image: Arc<RgbaImage>) -> Result<Self> {
+        let own = UVec2::from(image.dimensions()).as_dvec2();
+        let grid = self.params.grid_size().unwrap_or_default().as_dvec2();
+        let size = match ["width", "height"].map(|side| self.params.is_stated(side)) {
+            [true, true] => grid,
+            [true, false] => own * grid.x / own.x,
+            [false, true] => own * grid.y / own.y,
+            [false, false] => own,
+        };
+        let size = size.round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(MAX_SIDE));
+        self.drawing.image = Some(Edit::Picture(image));
+        self.drawing.is_image_underneath = false;
+        self.with("width", size.x)?.with("height", size.y)
+    }
+
+    fn starting_from(mut self, path: &Path, input: Input) -> anyhow::Result<Self> {
+        self.source.files_read.push(FileRead { path: path.into(), holds_only_state: !input.has_extras });
         for (name, value) in &input.params {
             // The fault is the file's, so it must not come out as wrong usage.
             self.params.set(name, value).map_err(|error| anyhow!("{error}"))?;

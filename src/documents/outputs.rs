@@ -1,110 +1,208 @@
 //! The files that a run writes: at its end, and at regular steps along the way.
+//!
+//! Each stands or falls alone. One that fails is dropped, the rest go on, and the final error tells of them all.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use glam::{UVec2, uvec2};
 
+use super::guard::{FileGuard, Holding};
 use super::snapshot;
+use super::stats_table::StatsTable;
 use crate::base::error::Usage;
 use crate::formats::pictures::write_png;
 use crate::formats::video::{Video, is_video};
-use crate::formats::{PendingFile, cannot_write, has_extension};
+use crate::formats::{Completion, check_writable, has_extension};
 use crate::render::Offscreen;
-use crate::sims::Value;
 use crate::{LazyGpu, Run};
 
 /// In a file's name, this makes one file for each sample.
-pub(crate) const STEP_FIELD: &str = "{step}";
+const STEP_FIELD: &str = "{step}";
+const OUTPUT_OPTION: &str = "--output";
 
-#[derive(Default)]
+/// What a command asks for.
+pub struct Request<'a> {
+    pub paths: &'a [PathBuf],
+    pub stats: Option<&'a Path>,
+    pub size: Option<UVec2>,
+    /// Whether the run may be sampled at a step.
+    pub is_sampled: &'a dyn Fn(u64) -> bool,
+}
+
 pub struct Outputs {
-    at_end: Vec<PathBuf>,
-    numbered: Vec<String>,
-    videos: Vec<Video>,
-    stats: Option<StatsTable>,
+    open: Vec<Output>,
+    failures: Vec<anyhow::Error>,
+    guard: FileGuard,
     /// What images and video frames are rendered to, if there are any.
     offscreen: Option<Offscreen>,
 }
 
+enum Output {
+    AtEnd(PathBuf),
+    Numbered(String),
+    Video(Box<Video>),
+    Stats(Box<StatsTable>),
+}
+
 impl Outputs {
     /// Checks all that can be checked before the run, so that a slip in a name does not waste it.
-    pub fn new(
-        run: &Run,
-        gpu: &LazyGpu,
-        paths: &[PathBuf],
-        stats: Option<&Path>,
-        size: Option<UVec2>,
-    ) -> Result<Self> {
-        let size = size.unwrap_or(run.picture_size());
-        let mut outputs = Self::default();
-        for path in paths {
+    pub fn new(run: &Run, gpu: &LazyGpu, request: &Request) -> Result<Self> {
+        let size = request.size.unwrap_or(run.picture_size());
+        let mut guard = FileGuard::of(run.setup());
+        let mut offscreen = None;
+        for path in request.paths {
             let is_rendered = has_extension(path, "png") || is_video(path);
             if !is_rendered {
                 check_data_format(run, path)?;
-            } else if outputs.offscreen.is_none() {
-                outputs.offscreen = Some(Offscreen::new(gpu.get()?, size)?);
+            } else if offscreen.is_none() {
+                offscreen = Some(Offscreen::new(gpu.get()?, size)?);
             }
-            outputs.add(path, size)?;
+            match pattern_in(path) {
+                Some(_) if is_video(path) => {
+                    bail!(Usage(format!("a video is one file, so its name cannot hold {STEP_FIELD}")))
+                }
+                Some(_) => {}
+                None => guard.claim(
+                    OUTPUT_OPTION,
+                    path,
+                    if is_rendered { Holding::Other } else { Holding::State },
+                )?,
+            }
         }
-        if let Some(path) = stats {
-            outputs.stats = Some(StatsTable::new(path, &run.stat_names()?)?);
+        if let Some(path) = request.stats {
+            claim_table(&mut guard, "--stats", path)?;
         }
-        Ok(outputs)
-    }
 
-    fn add(&mut self, path: &Path, size: UVec2) -> Result<()> {
-        let pattern = path.to_str().filter(|name| name.contains(STEP_FIELD));
-        if is_video(path) {
-            if pattern.is_some() {
-                bail!(Usage(format!("a video is one file, so its name cannot hold {STEP_FIELD}")));
-            }
-            self.videos.push(Video::create(path, size)?);
-        } else if let Some(pattern) = pattern {
-            self.numbered.push(pattern.to_owned());
-        } else {
-            // Fails now, and not after the run, if the file cannot be written.
-            PendingFile::create(path)?;
-            self.at_end.push(path.into());
+        let mut open = Vec::new();
+        for path in request.paths {
+            open.push(if let Some(pattern) = pattern_in(path) {
+                let holding = |step| (request.is_sampled)(step).then(|| holding_at(run, step));
+                guard.check_numbered(OUTPUT_OPTION, pattern, STEP_FIELD, holding)?;
+                check_writable(&numbered(pattern, run.step()))?;
+                Output::Numbered(pattern.into())
+            } else if is_video(path) {
+                Output::Video(Box::new(Video::create(path, size)?))
+            } else {
+                Output::AtEnd(path.clone())
+            });
         }
-        Ok(())
+        if let Some(path) = request.stats {
+            open.push(Output::Stats(Box::new(StatsTable::new(path, &run.stat_names()?)?)));
+        }
+        Ok(Self { open, failures: Vec::new(), guard, offscreen })
     }
 
     pub fn are_periodic(&self) -> bool {
-        self.stats.is_some() || !self.numbered.is_empty() || !self.videos.is_empty()
+        self.open.iter().any(|output| !matches!(output, Output::AtEnd(_)))
     }
 
+    /// Fails only when no output is left to run on for.
     pub fn sample(&mut self, run: &mut Run) -> Result<()> {
-        for pattern in &self.numbered {
-            let name = pattern.replace(STEP_FIELD, &run.step().to_string());
-            write(run, Path::new(&name), self.offscreen.as_mut())?;
-        }
-        if let Some(target) = &mut self.offscreen
-            && !self.videos.is_empty()
-        {
-            let frame = run.photograph(target)?;
-            for video in &mut self.videos {
-                video.add_frame(&frame)?;
+        let mut frame = None;
+        for mut output in std::mem::take(&mut self.open) {
+            match self.add_sample(&mut output, run, &mut frame) {
+                Ok(()) => self.open.push(output),
+                Err(error) => self.failures.push(error),
             }
         }
-        if let Some(table) = &mut self.stats {
-            table.add_row(run.step(), &run.stat_values()?)?;
+        match self.failures.pop_if(|_| self.open.is_empty()) {
+            Some(last_failure) => Err(last_failure),
+            None => Ok(()),
         }
-        Ok(())
     }
 
-    pub fn finish(mut self, run: &mut Run) -> Result<()> {
-        for path in &self.at_end {
-            write(run, path, self.offscreen.as_mut())?;
+    /// `frame` is this step's picture, once a video has needed it.
+    fn add_sample(
+        &mut self,
+        output: &mut Output,
+        run: &mut Run,
+        frame: &mut Option<image::RgbaImage>,
+    ) -> Result<()> {
+        match (output, &mut self.offscreen) {
+            (Output::Numbered(pattern), _) => {
+                let path = numbered(pattern, run.step());
+                self.guard.check(OUTPUT_OPTION, &path, holding_at(run, run.step()))?;
+                self.write(run, &path)
+            }
+            (Output::Video(video), Some(target)) => {
+                let picture = frame.take().map_or_else(|| run.photograph(target), Ok)?;
+                video.add_frame(frame.insert(picture))
+            }
+            (Output::Stats(table), _) => table.add_row(run.step(), &run.stat_values()?),
+            (Output::AtEnd(_) | Output::Video(_), _) => Ok(()),
         }
-        if let Some(table) = self.stats {
-            table.finish()?;
-        }
-        for video in self.videos {
-            video.finish()?;
-        }
-        Ok(())
     }
+
+    /// Writes all that can be written, however the run has ended. `stop` is what ended it early, if anything did.
+    pub fn finish(mut self, run: &mut Run, stop: Option<anyhow::Error>) -> Result<()> {
+        let completion = if stop.is_some() { Completion::Partial } else { Completion::Whole };
+        if completion == Completion::Partial && run.step() == run.setup().first_step() {
+            self.open.clear();
+        }
+        let mut written = Vec::new();
+        for output in std::mem::take(&mut self.open) {
+            match self.close(output, run, completion) {
+                Ok(name) => written.push(name.display().to_string()),
+                Err(error) => self.failures.push(error),
+            }
+        }
+        let mut failures: Vec<_> = stop.into_iter().chain(self.failures).collect();
+        if failures.len() <= 1 && written.is_empty() {
+            return failures.pop().map_or(Ok(()), Err);
+        }
+        if failures.is_empty() {
+            return Ok(());
+        }
+        let mut lines: Vec<_> = failures.iter().map(|error| format!("{error:#}")).collect();
+        lines.dedup();
+        if !written.is_empty() {
+            lines.push(format!("written, up to step {}: {}", run.step(), written.join(", ")));
+        }
+        bail!("{}", lines.join("\n"))
+    }
+
+    /// Gives the name that the output has.
+    fn close(&mut self, output: Output, run: &mut Run, completion: Completion) -> Result<PathBuf> {
+        match output {
+            Output::AtEnd(path) => {
+                let name = completion.name_for(&path);
+                self.write(run, &name)?;
+                Ok(name)
+            }
+            Output::Numbered(pattern) => Ok(pattern.into()),
+            Output::Video(video) => video.finish(completion),
+            Output::Stats(table) => table.finish(completion),
+        }
+    }
+
+    fn write(&mut self, run: &mut Run, path: &Path) -> Result<()> {
+        match &mut self.offscreen {
+            Some(target) if has_extension(path, "png") => write_png(path, &run.photograph(target)?),
+            _ => Ok(run.export(path)?),
+        }
+    }
+}
+
+/// Claims the name of a table that `option` asks for.
+pub fn claim_table(guard: &mut FileGuard, option: &str, path: &Path) -> Result<()> {
+    if pattern_in(path).is_some() {
+        bail!(Usage(format!("{option} writes one table, so its name cannot hold {STEP_FIELD}")));
+    }
+    guard.claim(option, path, Holding::Other)
+}
+
+fn pattern_in(path: &Path) -> Option<&str> {
+    path.to_str().filter(|name| name.contains(STEP_FIELD))
+}
+
+fn numbered(pattern: &str, step: u64) -> PathBuf {
+    pattern.replace(STEP_FIELD, &step.to_string()).into()
+}
+
+/// Of a series, only the first file is the state that the run started from, and may be written over that.
+fn holding_at(run: &Run, step: u64) -> Holding {
+    if step == run.setup().first_step() { Holding::State } else { Holding::Other }
 }
 
 /// Refuses a name that is neither a snapshot's nor one of the simulation's own formats.
@@ -119,47 +217,6 @@ fn check_data_format(run: &Run, path: &Path) -> Result<()> {
         path.display(),
         kind.name
     )))
-}
-
-fn write(run: &mut Run, path: &Path, offscreen: Option<&mut Offscreen>) -> Result<()> {
-    match offscreen {
-        Some(target) if has_extension(path, "png") => write_png(path, &run.photograph(target)?),
-        _ => Ok(run.export(path)?),
-    }
-}
-
-/// A CSV file of `step` and the stats.
-pub struct StatsTable {
-    path: PathBuf,
-    rows: csv::Writer<PendingFile>,
-}
-
-impl StatsTable {
-    pub fn new(path: &Path, names: &[String]) -> Result<Self> {
-        let mut rows = csv::Writer::from_writer(PendingFile::create(path)?);
-        rows.write_field("step")?;
-        rows.write_record(names)?;
-        Ok(Self { path: path.into(), rows })
-    }
-
-    /// Writes a whole table at once.
-    pub fn write(path: &Path, names: &[String], rows: &[(u64, Vec<Value>)]) -> Result<()> {
-        let mut table = Self::new(path, names)?;
-        for (step, values) in rows {
-            table.add_row(*step, values)?;
-        }
-        table.finish()
-    }
-
-    pub fn add_row(&mut self, step: u64, values: &[Value]) -> Result<()> {
-        self.rows.serialize((step, values)).with_context(|| cannot_write(&self.path))
-    }
-
-    pub fn finish(self) -> Result<()> {
-        let flushed = self.rows.into_inner().map_err(csv::IntoInnerError::into_error);
-        let file = flushed.with_context(|| cannot_write(&self.path))?;
-        file.finish()
-    }
 }
 
 /// Reads a picture's size, as in `1920x1080`.

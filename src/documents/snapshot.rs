@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use super::scene;
 use crate::base::job;
+use crate::base::memory;
 use crate::formats::{SCENE_MEGABYTES, write_atomically};
 use crate::run::Setup;
-use crate::sims::{Element, State};
+use crate::sims::{Domain, Element, State, Value};
 
 pub const EXTENSION: &str = "simdeck";
 const MAGIC: &[u8; 8] = b"simdeck\0";
@@ -61,7 +62,7 @@ pub fn write(path: &Path, setup: &Setup) -> Result<()> {
         bytes: array.bytes().len() as u64,
     };
     let header = serde_json::to_string(&Header {
-        scene: scene::to_text(setup)?,
+        scene: scene::to_text(&without_folders(setup)?)?,
         step: resume.step,
         edits_this_step: resume.edits_this_step,
         files: files.collect(),
@@ -85,6 +86,18 @@ pub fn write(path: &Path, setup: &Setup) -> Result<()> {
         packed.finish()?;
         Ok(())
     })
+}
+
+/// A snapshot carries its files' text, so where they lay would only tell of its maker's folders.
+fn without_folders(setup: &Setup) -> Result<Setup> {
+    let mut setup = setup.clone();
+    for param in setup.kind.params.iter().filter(|param| matches!(param.domain, Domain::File)) {
+        let path = setup.params.text(param);
+        // Either separator, since the path may have come in a snapshot from another system.
+        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        setup.params.set(param.name, &Value::Text(name.into()))?;
+    }
+    Ok(setup)
 }
 
 pub fn read(path: &Path) -> Result<Setup> {
@@ -129,7 +142,7 @@ pub fn read(path: &Path) -> Result<Setup> {
     ensure!(packed.read(&mut [0]).context(DAMAGED)? == 0, "{DAMAGED}: it holds more than it says");
 
     let mut setup = scene::parse(&header.scene, None)?;
-    for param in setup.kind.params.iter().filter(|param| matches!(param.domain, crate::sims::Domain::File)) {
+    for param in setup.kind.params.iter().filter(|param| matches!(param.domain, Domain::File)) {
         // Even a file that is missing from the snapshot must not be looked for on this machine.
         if !setup.params.text(param).is_empty() {
             setup.params.set_file_text(param, header.files.get(param.name).context(DAMAGED)?);
@@ -139,10 +152,7 @@ pub fn read(path: &Path) -> Result<Setup> {
 }
 
 fn read_array<T: Element + Pod>(state: State, array: &ArrayHeader, packed: &mut impl Read) -> Result<State> {
-    let values = bytemuck::try_zeroed_vec::<T>(array.bytes as usize / size_of::<T>());
-    let mut values = values
-        .ok()
-        .with_context(|| format!("there is not enough memory for the {} bytes that it holds", array.bytes))?;
+    let mut values = memory::zeroed::<T>(array.bytes as usize / size_of::<T>())?;
     for (index, piece) in bytemuck::cast_slice_mut(&mut values).chunks_mut(PIECE_BYTES).enumerate() {
         job::report("Reading", index * PIECE_BYTES, array.bytes as usize)?;
         packed.read_exact(piece).context(DAMAGED)?;

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use npyz::{DType, NpyFile, NpyHeader, Order, TypeChar, WriterBuilder};
 
 use crate::base::job;
+use crate::base::memory;
 
 /// No simulation takes a grid with a longer side.
 pub const MAX_SIDE: u32 = 16384;
@@ -56,7 +57,7 @@ impl<R: Read> Reader<R> {
         );
 
         let is_fortran = self.header.order() == Order::Fortran;
-        let mut values = bytemuck::try_zeroed_vec(count).ok().context("there is not enough memory for it")?;
+        let mut values = memory::zeroed(count)?;
         let mut store = |stored_at: usize, value: f64| {
             if stored_at.is_multiple_of(VALUES_PER_REPORT) {
                 job::report("Reading", stored_at, count)?;

@@ -31,11 +31,11 @@ impl Gpu {
         let source = sheet()?;
         let target = sheet()?;
         let bind = |shape: Shape, constants: &[_], from: &Sheet, to: &Sheet| {
-            self.kernel(&shape.variant(&COPY, constants))
-                .bind(&[(copy::ORIGINAL, from.binding()), (copy::COPY, to.binding())])
+            let kernel = self.kernel(&shape.variant(&COPY, constants))?;
+            anyhow::Ok(kernel.bind(&[(copy::ORIGINAL, from.binding()), (copy::COPY, to.binding())]))
         };
         let shape = self.shape(&COPY_SHAPES, size);
-        let make_noise = bind(shape, &[("MAKES_NOISE", 1.0)], &target, &source);
+        let make_noise = bind(shape, &[("MAKES_NOISE", 1.0)], &target, &source)?;
         self.compute(|pass| make_noise.dispatch_workgroups(pass, shape.workgroups(size)));
 
         let from = source.view.texture();
@@ -44,7 +44,7 @@ impl Gpu {
             encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
         })?;
         for shape in COPY_SHAPES.all() {
-            let copy = bind(shape, &[], &source, &target);
+            let copy = bind(shape, &[], &source, &target)?;
             quickest = quickest.min(self.quickest_of(rounds, |encoder| {
                 let mut pass = encoder.begin_compute_pass(&Default::default());
                 copy.dispatch_workgroups(&mut pass, shape.workgroups(size));

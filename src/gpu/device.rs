@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock, RwLock};
 use anyhow::{Context, Result, anyhow, bail};
 use bytemuck::Pod;
 
-use super::pipelines::Pipelines;
+use super::pipelines::{Pipelines, Variant};
 use super::shapes::KernelChoice;
+use super::{COPY, adapters};
 use crate::base::error::DeviceFault;
 use crate::base::pending::poll_once;
 
@@ -21,6 +22,8 @@ pub struct Gpu {
     /// Read by each submission, and written to hold them all off.
     pub(super) submission_gate: Arc<RwLock<()>>,
     pub(super) choice: KernelChoice,
+    /// Whether there is another adapter to move to, if this one cannot compile a shader.
+    has_spare: bool,
     fault: Arc<OnceLock<String>>,
 }
 
@@ -37,22 +40,32 @@ impl Gpu {
         wgpu::Instance::new(descriptor.with_env())
     }
 
-    /// The best adapter that runs compute shaders and, if there is one, can draw to `surface`.
+    /// The best adapter that opens, compiles a shader and, if there is one, can draw to `surface`.
     pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let request = |force_fallback_adapter| {
-            pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
-                power_preference:
-                    wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
-                force_fallback_adapter,
-                compatible_surface: surface,
-                ..Default::default()
-            }))
-            .ok()
-            .filter(|adapter| {
-                adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-            })
-        };
-        let adapter = request(false).or_else(|| request(true)).ok_or_else(Self::no_adapter)?;
+        let candidates = adapters::candidates(instance, surface);
+        let mut failures = Vec::new();
+        for (index, adapter) in candidates.iter().enumerate() {
+            let others = &candidates[index + 1..];
+            let opened = Self::on_adapter(adapter.clone()).and_then(|gpu| {
+                gpu.compile(&Variant::new(&COPY, &[])).map_err(DeviceFault)?;
+                Ok(Self { has_spare: adapters::has_spare(adapter, others), ..gpu })
+            });
+            match opened {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => {
+                    log::warn!("passing over an adapter: {error:#}");
+                    failures.push(format!("{error:#}"));
+                }
+            }
+        }
+        if failures.is_empty() {
+            return Err(Self::no_adapter());
+        }
+        bail!(DeviceFault(format!("no graphics adapter works. {}", failures.join(". "))))
+    }
+
+    /// A device on this adapter, with no other to give way to.
+    pub fn on_adapter(adapter: wgpu::Adapter) -> Result<Self> {
         let choice = KernelChoice::for_adapter(&adapter)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -77,8 +90,17 @@ impl Gpu {
             pipelines: Arc::default(),
             submission_gate: Arc::default(),
             choice,
+            has_spare: false,
             fault,
         })
+    }
+
+    /// Has the next search pass this adapter over, if there is another. Says whether there is.
+    pub fn give_way(&self) -> bool {
+        if self.has_spare {
+            adapters::reject(&self.adapter);
+        }
+        self.has_spare
     }
 
     /// What to tell someone whose machine offers nothing to draw with.
@@ -163,6 +185,12 @@ impl LazyGpu {
     pub fn get(&self) -> Result<&Gpu> {
         let opened = self.0.get_or_init(|| Gpu::headless().map_err(|error| format!("{error:#}")));
         opened.as_ref().map_err(|message| anyhow!(DeviceFault(message.clone())))
+    }
+
+    /// Whether it has been opened, and is now of no more use.
+    pub(crate) fn has_failed(&self) -> bool {
+        let is_spent = |gpu: &Gpu| gpu.check().is_err() || adapters::is_rejected(&gpu.adapter);
+        self.0.get().is_some_and(|opened| opened.as_ref().map_or(true, is_spent))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The device, and the few ways in which simulations and the renderer use it.
 
+mod adapters;
 mod bandwidth;
 mod device;
 mod pipelines;
@@ -11,6 +12,7 @@ mod sheet;
 mod stopwatch;
 pub(crate) mod wgsl;
 
+pub use adapters::take_call_for_another_backend;
 pub use bandwidth::{COPY, COPY_SHAPES};
 pub use device::{Gpu, LazyGpu};
 pub use pipelines::Variant;

@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use anyhow::Result;
+
 use super::{Gpu, Kernel, Shader};
+use crate::base::error::DeviceFault;
 use crate::base::job::Job;
-use crate::base::pending::count_blocking_wait;
+use crate::base::pending::{count_blocking_wait, poll_once};
 
 /// A compute shader with values for its override constants.
 #[derive(Clone)]
@@ -28,7 +31,7 @@ type Key = (&'static str, Vec<(&'static str, u64)>);
 
 #[derive(Default)]
 struct Entry {
-    pipeline: Arc<OnceLock<wgpu::ComputePipeline>>,
+    pipeline: Arc<OnceLock<Result<wgpu::ComputePipeline, String>>>,
     /// Kept because dropping a job cancels it.
     compilation: Option<Job<()>>,
 }
@@ -61,17 +64,38 @@ impl Gpu {
     }
 
     /// The variant's `main`. Blocks if it has yet to be compiled.
-    pub fn kernel(&self, variant: &Variant) -> Kernel {
+    pub fn kernel(&self, variant: &Variant) -> Result<Kernel> {
         let mut entries = self.pipelines.0.lock().unwrap_or_else(PoisonError::into_inner);
         let pipeline = entries.entry(variant.key()).or_default().pipeline.clone();
         drop(entries);
         if pipeline.get().is_none() {
             count_blocking_wait();
         }
-        Kernel::new(&self.device, pipeline.get_or_init(|| self.compile(variant)))
+        match pipeline.get_or_init(|| self.compile(variant)) {
+            Ok(pipeline) => Ok(Kernel::new(&self.device, pipeline)),
+            Err(reason) => Err(DeviceFault(reason.clone()).into()),
+        }
     }
 
-    fn compile(&self, variant: &Variant) -> wgpu::ComputePipeline {
+    /// A failure is kept from the device, so that only those who need this shader meet it.
+    pub(super) fn compile(&self, variant: &Variant) -> Result<wgpu::ComputePipeline, String> {
+        let outer = self.device.push_error_scope(wgpu::ErrorFilter::Internal);
+        let inner = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let pipeline = self.create_pipeline(variant);
+        let errors = [inner, outer].map(|scope| poll_once(std::pin::pin!(scope.pop())).flatten());
+        let Some(error) = errors.into_iter().flatten().next() else { return Ok(pipeline) };
+        log::error!("{error}");
+        if self.check().is_ok() {
+            self.give_way();
+        }
+        let adapter = self.adapter.get_info();
+        Err(format!(
+            "{} ({}) cannot compile the shader {}. A newer graphics driver may; RUST_LOG=warn shows the compiler's message",
+            adapter.name, adapter.backend, variant.shader.name
+        ))
+    }
+
+    fn create_pipeline(&self, variant: &Variant) -> wgpu::ComputePipeline {
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(variant.shader.name),
             layout: None,

@@ -74,7 +74,7 @@ impl GridPainter {
             (paint_cells::PAINTED, self.painted.as_entire_binding()),
             (paint_cells::PICTURE, picture.binding()),
         ];
-        let kernel = self.gpu.kernel(colour).bind(&[resources, &own].concat());
+        let kernel = self.gpu.kernel(colour)?.bind(&[resources, &own].concat());
         self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, Self::shape(&self.gpu).workgroups(texels)));
 
         let rect = Rect { min: cells.min.as_dvec2(), max: cells.max.as_dvec2() };
@@ -91,7 +91,7 @@ impl GridPainter {
         let size = (picture.size() / picture.size().max_element().div_ceil(HALO_SIDE)).max(UVec2::ONE);
         (1..=2).try_fold(picture, |source, stage| {
             let halo = self.sheet(stage, size)?;
-            let kernel = self.gpu.kernel(&Self::variants()[stage - 1]);
+            let kernel = self.gpu.kernel(&Self::variants()[stage - 1])?;
             let kernel = kernel.bind(&[(glow::PICTURE, source.binding()), (glow::HALO, halo.binding())]);
             self.gpu.compute(|pass| kernel.dispatch(pass, size));
             Ok(halo)

@@ -17,7 +17,7 @@ use glam::UVec2;
 pub use checkpoint::Checkpoint;
 pub use history::History;
 pub use pace::Pace;
-pub(crate) use setup::Origin;
+pub(crate) use setup::{FileRead, Origin};
 pub use setup::{Overrides, Presentation, Setup};
 
 use crate::base::error::Usage;
@@ -77,9 +77,9 @@ impl Run {
         for tool in setup.events.iter().filter_map(|event| event.edit.tool()).collect::<BTreeSet<_>>() {
             run.check_tool(tool)?;
         }
-        for (edit, number) in setup.starting_edits().iter().zip(1..) {
-            run.queue_edit(edit)
-                .map_err(|error| anyhow!("shape {number} of {}: {error:#}", setup.presentation.name))?;
+        for (name, edit) in setup.starting_edits() {
+            run.queue_edit(&edit)
+                .map_err(|error| anyhow!("{name} of {}: {error:#}", setup.presentation.name))?;
             until(|| run.settle_simulation()).await?;
         }
         if !setup.presentation.plot.is_empty() && resume.is_none() {
@@ -222,8 +222,10 @@ impl Run {
             Edit::Sprinkle { .. } | Edit::Fill { .. } | Edit::Paste { .. } => {
                 self.sandbox()?;
             }
-            Edit::Picture(_) if self.kind().takes_pictures => {}
-            Edit::Picture(_) => bail!(Usage(format!("{} cannot load an image", self.kind().name))),
+            Edit::Picture(_) | Edit::Version1Picture(_) if self.kind().takes_pictures => {}
+            Edit::Picture(_) | Edit::Version1Picture(_) => {
+                bail!(Usage(format!("{} cannot load an image", self.kind().name)))
+            }
         }
         let key = random::hash(!random::step_key(self.seed(), self.step()), self.counters.edits_this_step);
         self.sim.apply(edit, key)?;
@@ -244,7 +246,8 @@ impl Run {
 
     fn check_tool(&self, name: &str) -> Result<(), Usage> {
         let tools = self.sim.tools();
-        if tools.iter().any(|tool| tool.name == name) {
+        let is_material = self.sim.sandbox().is_some_and(|sandbox| sandbox.has_material(name));
+        if is_material || tools.iter().any(|tool| tool.name == name) {
             return Ok(());
         }
         Err(Usage::unknown("tool", name, tools.iter().map(|tool| tool.name.as_str())))

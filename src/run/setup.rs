@@ -2,7 +2,7 @@
 //!
 //! The ways to get one from a name or a file are in `documents/open.rs`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
@@ -10,7 +10,7 @@ use image::RgbaImage;
 
 use crate::base::error::{Error, Result, Usage};
 use crate::base::random;
-use crate::sims::{Edit, Event, Kind, Paint, Params, Stage, State, Value};
+use crate::sims::{Edit, Event, ImageRule, Kind, Paint, Param, Params, Stage, State, Value};
 
 #[derive(Clone)]
 pub struct Setup {
@@ -73,7 +73,16 @@ pub(crate) struct Drawing {
     pub shapes: Vec<Paint>,
     /// The grid that the shapes were drawn for. They stretch to fit another.
     pub grid: Option<UVec2>,
-    pub image: Option<Arc<RgbaImage>>,
+    /// The edit that loads an image.
+    pub image: Option<Edit>,
+    /// A scene's own image lies under its shapes, and one that is brought to the scene over them.
+    pub is_image_underneath: bool,
+}
+
+impl Drawing {
+    pub fn picture(&self) -> Option<(&Arc<RgbaImage>, ImageRule)> {
+        self.image.as_ref()?.picture()
+    }
 }
 
 /// What a setup was read from, so that it can be read again.
@@ -83,6 +92,22 @@ pub(crate) struct Source {
     pub overrides: Overrides,
     /// Whether the setup may since have come to differ from the file.
     pub is_altered: bool,
+    /// All but those that parameters name.
+    pub files_read: Vec<FileRead>,
+}
+
+#[derive(Clone)]
+pub(crate) struct FileRead {
+    pub path: PathBuf,
+    /// Whether it is just a state, which a later state in the same format can replace with nothing else lost.
+    pub holds_only_state: bool,
+}
+
+impl FileRead {
+    /// One that nothing may replace.
+    pub fn kept(path: &Path) -> Self {
+        Self { path: path.into(), holds_only_state: false }
+    }
 }
 
 /// What a command line lays over its target.
@@ -158,6 +183,17 @@ impl Setup {
         }
     }
 
+    /// Why no value of `param` would change the stats, if none would.
+    pub(crate) fn why_without_effect(&self, param: &Param) -> Option<&'static str> {
+        if param.stage == Stage::View {
+            Some("it only changes the picture")
+        } else if param.is_for_fresh_start && self.state().is_some() {
+            Some("it only shapes a random start, and this one comes from a file")
+        } else {
+            None
+        }
+    }
+
     /// Starts from `state`, which must fit the parameters.
     pub fn with_state(self, state: State) -> Self {
         let origin = Origin::Given { state: Arc::new(state), fixed: Vec::new(), made_under: None };
@@ -222,8 +258,15 @@ impl Setup {
             .map(move |paint| Paint { shape: paint.shape.scaled(stretch), ..paint.clone() })
     }
 
-    /// All that is painted on the first state, in order.
-    pub(crate) fn starting_edits(&self) -> Vec<Edit> {
-        self.fitted_shapes().map(Edit::Paint).chain(self.drawing.image.clone().map(Edit::Picture)).collect()
+    /// All that is painted on the first state, in order, each with a name for errors.
+    pub(crate) fn starting_edits(&self) -> Vec<(String, Edit)> {
+        let shapes = self.fitted_shapes().zip(1..);
+        let mut edits: Vec<_> =
+            shapes.map(|(paint, number)| (format!("shape {number}"), Edit::Paint(paint))).collect();
+        if let Some(image) = self.drawing.image.clone() {
+            let place = if self.drawing.is_image_underneath { 0 } else { edits.len() };
+            edits.insert(place, ("the image".into(), image));
+        }
+        edits
     }
 }

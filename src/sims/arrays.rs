@@ -9,6 +9,7 @@ use bytemuck::Pod;
 
 use super::{Array, Element, Format, Input, Kind, MAX_PARTICLES, Params, State, Value};
 use crate::base::error::Usage;
+use crate::base::memory;
 use crate::formats::npy::{self, MAX_SIDE};
 use crate::formats::npz;
 
@@ -27,6 +28,8 @@ pub struct ArraySpec {
     extent: Extent,
     /// The length of a last axis, if there is more than one value for each cell or row.
     channels: Option<usize>,
+    /// Whether a file may have the first channel alone, with no axis for it. The others are then zero.
+    takes_first_channel: bool,
     check: Check,
     is_required: bool,
 }
@@ -53,7 +56,15 @@ pub enum Extent {
 
 impl ArraySpec {
     pub const fn new(name: &'static str, element: ElementType, extent: Extent) -> Self {
-        Self { name, element, extent, channels: None, check: |_, _| Ok(()), is_required: true }
+        Self {
+            name,
+            element,
+            extent,
+            channels: None,
+            takes_first_channel: false,
+            check: |_, _| Ok(()),
+            is_required: true,
+        }
     }
 
     pub const fn optional(self) -> Self {
@@ -62,6 +73,10 @@ impl ArraySpec {
 
     pub const fn channels(self, channels: usize) -> Self {
         Self { channels: Some(channels), ..self }
+    }
+
+    pub const fn or_first_channel(self) -> Self {
+        Self { takes_first_channel: true, ..self }
     }
 
     pub const fn checked_by(self, check: Check) -> Self {
@@ -82,7 +97,9 @@ impl ArraySpec {
         let channels = self.channels.map(|count| count as u64);
         let whole = |length: u64| Value::Whole(length as i64);
         match (self.extent, shape) {
-            (Extent::Cells, [height, width, rest @ ..]) if rest == channels.as_slice() => {
+            (Extent::Cells, [height, width, rest @ ..])
+                if rest == channels.as_slice() || rest.is_empty() && self.takes_first_channel =>
+            {
                 let sides = 1..=u64::from(MAX_SIDE);
                 ensure!(
                     sides.contains(height) && sides.contains(width),
@@ -149,8 +166,16 @@ impl ArraySpec {
         state: &mut State,
         convert: impl Fn(f64) -> Result<T, &'static str>,
     ) -> Result<()> {
-        let values =
+        let lacks_channels = self.takes_first_channel && array.shape().len() == 2;
+        let mut values =
             array.values(|value, channel| (self.check)(value, channel).and_then(|()| convert(value)))?;
+        if let Some(channels) = self.channels.filter(|_| lacks_channels) {
+            let mut padded = memory::zeroed(values.len() * channels)?;
+            for (cell, value) in padded.chunks_mut(channels).zip(values) {
+                cell[0] = value;
+            }
+            values = padded;
+        }
         state.insert(self.name, values);
         Ok(())
     }
@@ -185,13 +210,24 @@ fn read_npy(kind: &Kind, path: &Path) -> Result<Input> {
 
 fn read_npz(kind: &Kind, path: &Path) -> Result<Input> {
     let mut input = Input::default();
+    let mut params = Vec::new();
     npz::read(BufReader::new(File::open(path)?), |name, array| {
+        if let Some(param) = kind.array_params.iter().find(|param| param.name.eq_ignore_ascii_case(name)) {
+            ensure!(
+                matches!(array.shape(), [] | [1]),
+                "its shape is {:?}, and it should be one number",
+                array.shape()
+            );
+            params.push((param.name, Value::Real(array.values(|value, _| finite(value))?[0])));
+            return Ok(());
+        }
         match kind.arrays.iter().find(|spec| spec.name.eq_ignore_ascii_case(name)) {
             Some(spec) => spec.read(array, &mut input),
             // The fault is the file's, so it must not come out as wrong usage.
             None => bail!("{}", Usage::unknown("array", name, kind.arrays.iter().map(|spec| spec.name))),
         }
     })?;
+    input.params.extend(params);
     for ArraySpec { name, .. } in kind.arrays.iter().filter(|spec| spec.is_required) {
         ensure!(input.state.array(name).is_some(), "it has no array `{name}`, which {} needs", kind.name);
     }
@@ -220,6 +256,9 @@ fn write_npz(kind: &Kind, state: &State, params: &Params, out: &mut dyn Write) -
         if let Some(array) = state.array(spec.name) {
             write_array(spec, array, params, archive.start_array(spec.name)?)?;
         }
+    }
+    for param in kind.array_params.iter().filter(|param| params.get(param) != param.default()) {
+        npy::write(archive.start_array(param.name)?, &[], &[params.real(param)])?;
     }
     archive.finish()
 }

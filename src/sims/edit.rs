@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2, UVec2};
 use super::{Clip, Value};
 use crate::base::error::Usage;
 use crate::base::geometry::{Area, Shape};
-use crate::formats::image_size;
+use crate::formats::{image_size, resample};
 use crate::render::Colour;
 
 /// Far beyond any grid, and small enough that no arithmetic on a shape overflows.
@@ -38,6 +38,33 @@ pub enum Edit {
     },
     /// Loads an image, fitted to the grid.
     Picture(Arc<image::RgbaImage>),
+    /// The same by [`ImageRule::Version1`].
+    Version1Picture(Arc<image::RgbaImage>),
+}
+
+/// How an image becomes cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageRule {
+    Current,
+    /// As a version 1 scene expects, so that it gives the cells that it always gave.
+    Version1,
+}
+
+impl ImageRule {
+    pub(crate) fn edit(self, image: Arc<image::RgbaImage>) -> Edit {
+        match self {
+            Self::Current => Edit::Picture(image),
+            Self::Version1 => Edit::Version1Picture(image),
+        }
+    }
+
+    /// `image` on a grid: centred, in proportion, and with its bottom row first.
+    pub(crate) fn fit(self, image: &image::RgbaImage, grid: UVec2) -> image::RgbaImage {
+        match self {
+            Self::Current => resample::fitted(&resample::shrunk(image, grid), grid),
+            Self::Version1 => resample::fitted(image, grid),
+        }
+    }
 }
 
 impl Edit {
@@ -46,13 +73,18 @@ impl Edit {
         match self {
             Self::Set { .. } | Self::Sprinkle { .. } | Self::Fill { .. } => Ok(()),
             Self::Paint(paint) => paint.check(),
-            Self::Picture(image) => check_image_size("image", UVec2::from(image.dimensions())),
+            Self::Picture(image) | Self::Version1Picture(image) => {
+                check_image_size("image", UVec2::from(image.dimensions()))
+            }
             Self::Paste { clip, corner } => {
                 check_image_size("clip", clip.size)?;
                 let cells = Area::whole(clip.size).cell_count();
                 let length = clip.materials.len();
                 require(length == cells, || {
                     format!("the clip has {length} materials for its {cells} cells")
+                })?;
+                require(clip.pours.is_empty() || clip.pours.len() == cells, || {
+                    format!("the clip has {} of `pours` for its {cells} cells", clip.pours.len())
                 })?;
                 check_numbers(corner.as_dvec2().to_array())
             }
@@ -67,10 +99,18 @@ impl Edit {
         }
     }
 
+    pub(crate) fn picture(&self) -> Option<(&Arc<image::RgbaImage>, ImageRule)> {
+        match self {
+            Self::Picture(image) => Some((image, ImageRule::Current)),
+            Self::Version1Picture(image) => Some((image, ImageRule::Version1)),
+            _ => None,
+        }
+    }
+
     pub fn tool(&self) -> Option<&str> {
         match self {
             Self::Paint(Paint { tool, .. }) | Self::Sprinkle { tool } | Self::Fill { tool, .. } => Some(tool),
-            Self::Set { .. } | Self::Paste { .. } | Self::Picture(_) => None,
+            Self::Set { .. } | Self::Paste { .. } | Self::Picture(_) | Self::Version1Picture(_) => None,
         }
     }
 }

@@ -18,6 +18,8 @@ pub struct Kind {
     pub params: &'static [Param],
     /// The arrays of its state. A file must have the first.
     pub arrays: &'static [ArraySpec],
+    /// The parameters, other than a count or a grid's size, that those arrays make no sense without.
+    pub array_params: &'static [Param],
     /// Its own data formats, the usual one first. It has `.npz` too.
     pub formats: &'static [Format],
     pub recording: Option<RecordingFormat>,
@@ -69,6 +71,23 @@ pub struct Format {
     pub write: fn(&Kind, &State, &Params, &mut dyn Write) -> Result<()>,
 }
 
+/// Declares `CSV`, `TSV` and `TXT` for a table with one reader, and a writer that takes the delimiter first.
+macro_rules! table_formats {
+    ($read:ident, $write:ident) => {
+        table_formats!($read, $write, CSV, "csv", COMMA);
+        table_formats!($read, $write, TSV, "tsv", TAB);
+        table_formats!($read, $write, TXT, "txt", TAB);
+    };
+    ($read:ident, $write:ident, $name:ident, $extension:literal, $delimiter:ident) => {
+        pub const $name: $crate::sims::Format = $crate::sims::Format {
+            extension: $extension,
+            read: Some($read),
+            write: |_, state, params, out| $write($crate::formats::table::$delimiter, state, params, out),
+        };
+    };
+}
+pub(super) use table_formats;
+
 type Reader = fn(&Kind, &Path) -> Result<Input>;
 
 /// A file that holds a whole run, to watch. It is known by its contents, whatever its name.
@@ -93,6 +112,8 @@ pub enum StatLayout {
 pub struct Input {
     pub state: State,
     pub params: Vec<(&'static str, Value)>,
+    /// Whether the file holds more than this, such as notes, which writing a state over it would lose.
+    pub has_extras: bool,
 }
 
 /// A key of one simulation's own.

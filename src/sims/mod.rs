@@ -17,7 +17,7 @@ mod stat;
 mod state;
 
 pub use device::{DeviceState, OnDevice, PictureStatus, StepPart};
-pub use edit::{Edit, Event, Grip, Paint, Tool};
+pub use edit::{Edit, Event, Grip, ImageRule, Paint, Tool};
 pub use kind::{Action, Format, Input, Kind, RecordingFormat, Shortcut, Start, StatLayout};
 pub use params::{Domain, PROGRAM_PREFIX, Param, Slider, Stage, Value};
 pub use sandbox::{Clip, Sandbox};

@@ -88,6 +88,8 @@ pub struct Param {
     pub unit: &'static str,
     /// Whether a change takes long enough that a slider should wait for its release.
     pub is_costly: bool,
+    /// Whether it only shapes a start that is made from the seed, and not one from a file.
+    pub is_for_fresh_start: bool,
     /// For a file: the extension by which one that is opened in the window is taken to be this.
     pub extension: Option<&'static str>,
     slider: Option<Slider>,
@@ -102,6 +104,7 @@ impl Param {
             help,
             unit: "",
             is_costly: false,
+            is_for_fresh_start: false,
             extension: None,
             slider: None,
         }
@@ -133,6 +136,10 @@ impl Param {
 
     pub const fn at(self, stage: Stage) -> Self {
         Self { stage, is_costly: matches!(stage, Stage::Start), ..self }
+    }
+
+    pub const fn for_fresh_start(self) -> Self {
+        Self { is_for_fresh_start: true, ..self.at(Stage::Start) }
     }
 
     pub const fn costly(self) -> Self {
@@ -177,6 +184,11 @@ impl Param {
             Domain::Choice(choices) | Domain::Program(choices) => Value::Text(choices[0].into()),
             Domain::File => Value::Text(String::new()),
         }
+    }
+
+    /// Whether `value` would have a program started.
+    pub fn is_program(&self, value: &Value) -> bool {
+        matches!(self.domain, Domain::Program(_)) && value.to_string().starts_with(PROGRAM_PREFIX)
     }
 
     /// The allowed values, in words.

@@ -10,6 +10,8 @@ use crate::base::pending::Pending;
 pub trait Sandbox {
     /// The materials that `area` holds now. It must lie within the grid.
     fn copy(&self, area: Area) -> Pending<Clip>;
+    /// Any material's name serves as a tool's.
+    fn has_material(&self, name: &str) -> bool;
     /// The tool that paints a material.
     fn tool_of(&self, material: u8) -> Option<Tool>;
 }
@@ -19,9 +21,19 @@ pub trait Sandbox {
 pub struct Clip {
     pub size: UVec2,
     pub materials: Vec<u8>,
+    /// For each cell, the material that it pours if it is a source. Empty if none pours anything.
+    pub pours: Vec<u8>,
 }
 
 impl Clip {
+    pub fn new(size: UVec2, materials: Vec<u8>) -> Self {
+        Self { size, materials, pours: Vec::new() }
+    }
+
+    pub fn poured_at(&self, cell: UVec2) -> u8 {
+        self.pours.get(Area::whole(self.size).index(cell)).copied().unwrap_or_default()
+    }
+
     pub fn at(&self, cell: UVec2) -> u8 {
         self.materials[Area::whole(self.size).index(cell)]
     }
@@ -40,7 +52,12 @@ impl Clip {
     }
 
     fn rearranged(&self, size: UVec2, source: impl Fn(UVec2) -> UVec2) -> Self {
-        Self { size, materials: Area::whole(size).cells().map(|cell| self.at(source(cell))).collect() }
+        let sources = || Area::whole(size).cells().map(&source);
+        Self {
+            size,
+            materials: sources().map(|cell| self.at(cell)).collect(),
+            pours: sources().take(self.pours.len()).map(|cell| self.poured_at(cell)).collect(),
+        }
     }
 
     /// Scanline flood fill from `start`, across shared sides. Returns the bounds of what changed.

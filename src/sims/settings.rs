@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use super::params::{Domain, PROGRAM_PREFIX, Param, Stage, Value};
+use super::params::{Domain, Param, Stage, Value};
 use crate::base::error::Usage;
 use crate::formats;
 
@@ -72,6 +72,11 @@ impl Params {
         self.texts.get(param.name).map(AsRef::as_ref)
     }
 
+    /// Whether it has been given a value, be that its default.
+    pub(crate) fn is_stated(&self, name: &str) -> bool {
+        self.values.contains_key(name)
+    }
+
     pub fn get(&self, param: &Param) -> Value {
         self.values.get(param.name).cloned().unwrap_or_else(|| param.default())
     }
@@ -93,7 +98,7 @@ impl Params {
     }
 
     pub fn is_program(&self, param: &Param) -> bool {
-        matches!(param.domain, Domain::Program(_)) && self.text(param).starts_with(PROGRAM_PREFIX)
+        param.is_program(&self.get(param))
     }
 
     /// A parameter that would have a program started, if any would.

@@ -116,26 +116,6 @@ fn wrong_usage_exits_with_2_and_names_the_cause() {
 }
 
 #[test]
-fn a_table_never_overwrites_the_file_that_the_run_starts_from() {
-    let folder = Folder::new();
-    let files = [("s.toml", "sim = 'box'"), ("in.csv", "x,y,vx,vy\n0,0.5,1,0\n")];
-    for (name, text) in files {
-        folder.write(name, text);
-    }
-    for arguments in [
-        "run s.toml --steps 1 --stats s.toml",
-        "run box --input in.csv --steps 1 --stats in.csv",
-        "sweep s.toml --steps 1 --output ./s.toml",
-        "sweep box --input in.csv --steps 1 --output in.csv",
-    ] {
-        folder.fails(arguments, 2, "is another of this command's files");
-    }
-    for (name, text) in files {
-        assert_eq!(folder.read(name), text);
-    }
-}
-
-#[test]
 fn a_failed_run_leaves_old_files_whole() {
     let folder = Folder::new();
     folder.write("s.csv", "old");
@@ -161,6 +141,13 @@ fn with_no_adapter_the_cpu_simulations_run_and_the_rest_say_what_to_install() {
     for arguments in ["run box --steps 5", "run precipitate --steps 5", "run pushers --steps 5"] {
         assert!(succeeds(&mut without_adapter(arguments)).contains("\"step\":5"));
     }
+}
+
+#[test]
+fn rust_log_shows_wgpus_messages() {
+    let errors = |level| Folder::new().command("info").env("RUST_LOG", level).output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&errors("debug")).contains("wgpu_"));
+    assert!(!String::from_utf8_lossy(&errors("off")).contains("wgpu_"));
 }
 
 #[test]

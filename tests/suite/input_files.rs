@@ -5,7 +5,7 @@ use simdeck::{Run, Setup};
 
 use crate::support::*;
 
-fn load(sim: &str, name: &str, contents: impl AsRef<[u8]>) -> Result<State, String> {
+pub fn load(sim: &str, name: &str, contents: impl AsRef<[u8]>) -> Result<State, String> {
     let folder = Folder::new();
     let path = folder.write(name, contents);
     let setup = if name.ends_with("toml") {
@@ -25,21 +25,6 @@ fn npy(descr: &str, fortran_order: &str, shape: &str, data: impl IntoIterator<It
 }
 
 #[test]
-fn a_table_reads_the_same_however_it_was_saved() {
-    let clean = "x,y,vx,vy\n0.5,0.25,1,-2\n0,1,0,0\n";
-    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants = [
-        "\u{feff}x,y,vx,vy\r\n0.5,0.25,1,-2\r\n0,1,0,0",
-        "My particles\n\n X ,Y,VX,Vy\n\n0.5, 0.25,1,-2\n,,,\n0,1,0,0\n\n",
-        "x;y;vx;vy\n0,5;0,25;1;-2\n0;1;0;0\n",
-        "name\tvy\tvx\ty\tx\na\t-2\t1\t0.25\t5e-1\nb\t0\t0\t1\t0\n",
-    ];
-    for variant in variants.map(str::as_bytes).into_iter().chain([&utf16[..]]) {
-        assert_eq!(load("box", "a.CSV", variant).unwrap(), load("box", "a.csv", clean).unwrap());
-    }
-}
-
-#[test]
 fn a_grid_reads_the_same_in_any_type_and_order() {
     let by_row = [0u8, 1, 2, 3, 4, 0];
     let expected = load("powder", "a.npy", npy("|u1", "False", "(2, 3)", by_row)).unwrap();
@@ -51,6 +36,11 @@ fn a_grid_reads_the_same_in_any_type_and_order() {
     ] {
         assert_eq!(load("powder", "a.npy", variant).unwrap(), expected);
     }
+    let at_rest = load("gas", "a.npy", npy("|u1", "True", "(2, 2)", 1..=4)).unwrap();
+    assert_eq!(
+        at_rest.get::<f32>("cells").unwrap(),
+        [1, 0, 0, 3, 0, 0, 2, 0, 0, 4, 0, 0].map(|value| value as f32)
+    );
     let gas = load("gas", "a.npy", npy("|u1", "True", "(2, 2, 3)", 1..=12)).unwrap();
     assert_eq!(
         gas.get::<f32>("cells").unwrap(),
@@ -64,7 +54,7 @@ fn a_malformed_file_is_refused_with_its_cause() {
         |values: [f32; 3]| npy("<f4", "False", "(1, 1, 3)", values.into_iter().flat_map(f32::to_le_bytes));
     let grids = [
         ("gas", b"hello".to_vec(), "not a NumPy .npy file"),
-        ("gas", npy("<f4", "False", "(4, 4)", [0; 64]), "should be [height, width, 3]"),
+        ("gas", npy("<f4", "False", "(4, 2, 2)", [0; 64]), "should be [height, width, 3]"),
         ("gas", npy("<f4", "False", "(9000, 9000, 3)", [0; 64]), "cut short"),
         ("gas", npy("<f4", "False", "(0, 4, 3)", []), "from 1 to 16384"),
         ("gas", npy("<c8", "False", "(1, 1, 3)", [0; 24]), "its type is <c8"),
@@ -91,7 +81,9 @@ fn a_malformed_file_is_refused_with_its_cause() {
         ),
         ("precipitate", "a.csv", "x,y,state\n999,1,falling\n", "outside the 120×90 container"),
         ("", "a.toml", "sim = 'gas'\nsead = 1", "line 2: unknown key `sead`. Did you mean `seed`?"),
-        ("", "a.toml", "sim = 'gas'\nversion = 2", "version 2"),
+        ("", "a.toml", "sim = 'gas'\nversion = 3", "version 3"),
+        ("", "a.toml", "sim = 'gas'\ninput = \"my\\wing.png\"", "single quotes"),
+        ("", "a.toml", "sim = 'gas'\ninput = \"C:\\Users\\a.png\"", "single quotes"),
         ("", "a.toml", "sim = 'powder'\nshape = [{tool = 'snad', disc = [1, 1, 1]}]", "Did you mean `sand`?"),
     ];
     let grids = grids.into_iter().map(|(sim, bytes, message)| (sim, "a.npy", bytes, message));
@@ -120,4 +112,22 @@ fn an_image_reads_the_same_in_grey_16_bit_and_with_alpha() {
         grey.to_rgba16().into(),
     ];
     assert!(variants.iter().all(|variant| load(variant) == load(&grey)));
+}
+
+#[test]
+fn a_scene_from_windows_finds_its_files() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("a")).unwrap();
+    folder.write("a/b.csv", "x,y,vx,vy\n0,0.5,2,0\n");
+    for name in [r"'a\b.csv'", r#""a\b.csv""#, r#""a\\b.csv""#] {
+        folder.write("s.toml", format!("sim = 'box'\ninput = {name}"));
+        assert_eq!(folder.json("run s.toml --steps 0")["stats"]["kinetic_energy"], 2.0);
+    }
+}
+
+#[test]
+fn a_trace_named_like_a_table_is_still_a_trace() {
+    let folder = Folder::new();
+    folder.succeeds("match --red idle --blue idle --trace game.txt");
+    assert_eq!(folder.json("run game.txt --steps 7")["sim"], "pushers");
 }

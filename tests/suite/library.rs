@@ -59,10 +59,8 @@ fn errors_have_the_kind_of_their_cause() {
 #[test]
 fn an_edit_that_makes_no_sense_is_refused_and_changes_nothing() {
     let disc = Shape::Stroke { from: dvec2(5.0, 5.0), to: dvec2(5.0, 5.0), radius: 3.0 };
-    let paste = |size, length| Edit::Paste {
-        clip: Arc::new(Clip { size, materials: vec![3; length] }),
-        corner: IVec2::ZERO,
-    };
+    let paste =
+        |size, length| Edit::Paste { clip: Arc::new(Clip::new(size, vec![3; length])), corner: IVec2::ZERO };
     for (target, tool) in [("gas", "inject"), ("powder", "sand"), ("precipitate", "dissolve")] {
         let paint = Paint::new(tool, disc.clone());
         let paints = [

@@ -1,12 +1,16 @@
 //! All integration tests, in one binary so that they link once.
 
+mod backends;
 mod commands;
 mod documents;
 mod every_simulation;
 mod faults;
 mod fuzzing;
 mod gas;
+mod guard;
 mod history;
+mod images;
+mod input_devices;
 mod input_files;
 mod kept_work;
 mod kernels;
@@ -14,6 +18,7 @@ mod layers;
 mod library;
 mod never_waiting;
 mod numpy;
+mod outputs;
 mod panels;
 mod particle_box;
 mod pinned;
@@ -24,5 +29,6 @@ mod saving;
 mod shaders;
 mod support;
 mod sweeps;
+mod tables;
 mod videos;
 mod window;

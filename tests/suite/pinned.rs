@@ -68,7 +68,7 @@ fn classic_powder() {
 
 #[test]
 fn powder_under_every_kind_of_edit() {
-    let clip = Arc::new(Clip { size: uvec2(3, 2), materials: vec![6, 20, 0, 4, 99, 3] });
+    let clip = Arc::new(Clip::new(uvec2(3, 2), vec![6, 20, 0, 4, 99, 3]));
     let sprinkle = |tool: &str| Edit::Sprinkle { tool: tool.into() };
     let edits = [
         Edit::Paint(Paint::new("wall", stroke(20.0, 172.0, 9.5))),

@@ -71,10 +71,7 @@ fn a_saved_scene_replays_every_kind_of_edit() {
         Edit::Paint(Paint { replace: Some("air".into()), ..Paint::new("oil", stroke.clone()) }),
         Edit::Fill { tool: "fire".into(), at: uvec2(1, 170) },
         Edit::Sprinkle { tool: "salt".into() },
-        Edit::Paste {
-            clip: Arc::new(Clip { size: uvec2(2, 1), materials: vec![6, 20] }),
-            corner: ivec2(-1, 9),
-        },
+        Edit::Paste { clip: Arc::new(Clip::new(uvec2(2, 1), vec![6, 20])), corner: ivec2(-1, 9) },
         Edit::Set { name: "drain".into(), value: Value::Switch(true) },
     ];
     let emitter = Paint {

@@ -6,6 +6,7 @@ use super::menu;
 use super::theme::{ACCENT, ERROR, MUTED, TEXT};
 use super::widgets::readable;
 use crate::app::deck::Deck;
+use crate::app::keys::with_command;
 use crate::app::request::Request;
 use crate::documents::scene::STEPS_PER_SECOND;
 use crate::run::history::Activity;
@@ -24,6 +25,9 @@ pub fn tabs(deck: &mut Deck, ui: &mut Ui) {
         ui.spacing_mut().button_padding = vec2(if is_roomy { 11.0 } else { 5.0 }, 5.0);
         ui.spacing_mut().item_spacing.x = if is_roomy { 6.0 } else { 1.0 };
         simulation_tabs(deck, ui);
+        if deck.tabs.failure.is_some() {
+            return;
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             top_buttons(deck, ui);
             menu::show(deck, ui);
@@ -39,7 +43,7 @@ fn simulation_tabs(deck: &mut Deck, ui: &mut Ui) {
     for (index, kind) in KINDS.iter().enumerate() {
         let key = (index + 1).to_string();
         let title = RichText::new(kind.title).size(15.0);
-        let tab = Button::selectable(index == deck.tabs.index(), (key_label(&key), title));
+        let tab = Button::selectable(index == deck.tabs.shown_index(), (key_label(&key), title));
         if ui.add(tab).on_hover_text(format!("Key {key}")).clicked() {
             deck.requests.push(Request::Show(index));
         }
@@ -57,11 +61,12 @@ fn top_buttons(deck: &mut Deck, ui: &mut Ui) {
         deck.requests.push(Request::TogglePlots);
     }
     let redo = ui.add_enabled(deck.tabs.current.history.can_redo(), Button::selectable(false, "Redo"));
-    if redo.on_hover_text("Ctrl+Y").clicked() {
+    if redo.on_hover_text(with_command("Y")).clicked() {
         deck.requests.push(Request::Redo);
     }
     let undo = ui.add_enabled(deck.tabs.current.history.can_undo(), Button::selectable(false, "Undo"));
-    if undo.on_hover_text("Go back to just before the latest edit, restart or load (Ctrl+Z)").clicked() {
+    let help = format!("Go back to just before the latest edit, restart or load ({})", with_command("Z"));
+    if undo.on_hover_text(help).clicked() {
         deck.requests.push(Request::Undo);
     }
 }

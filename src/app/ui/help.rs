@@ -4,14 +4,15 @@ use egui::{Frame, Grid, Id, Modal, RichText, Ui, vec2};
 
 use super::theme::{ACCENT, MUTED};
 use crate::app::deck::Deck;
-use crate::app::keys::BINDINGS;
+use crate::app::keys::{BINDINGS, with_command};
 use crate::sims::KINDS;
 
-const MOUSE: [(&str, &str); 4] = [
+const MOUSE: [(&str, &str); 5] = [
     ("Left drag", "Use the tool"),
     ("Right drag", "Erase"),
-    ("Wheel", "Zoom at the pointer"),
+    ("Wheel, pinch", "Zoom at the pointer"),
     ("Middle drag", "Pan"),
+    ("Two fingers", "Pan, on a trackpad"),
 ];
 
 pub fn show(deck: &mut Deck, context: &egui::Context) {
@@ -30,6 +31,7 @@ fn controls() -> Vec<(String, String)> {
     for (gesture, help) in MOUSE {
         rows.push((gesture.into(), help.into()));
     }
+    rows.push((with_command("drag"), "Pan".into()));
     for binding in BINDINGS.iter() {
         rows.push((binding.name(), binding.help.into()));
     }

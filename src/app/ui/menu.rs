@@ -5,12 +5,14 @@ use egui::{Button, DragValue, PopupCloseBehavior, Ui};
 
 use crate::app::deck::Deck;
 use crate::app::dialog::Purpose;
+use crate::app::keys::with_command;
 use crate::app::request::Request;
 
 struct Entry {
     purpose: Purpose,
     name: &'static str,
-    keys: &'static str,
+    /// With Ctrl or Cmd.
+    key: Option<&'static str>,
     help: &'static str,
 }
 
@@ -18,33 +20,37 @@ const ENTRIES: [Entry; 7] = [
     Entry {
         purpose: Purpose::Open,
         name: "Open…",
-        keys: "Ctrl+O",
+        key: Some("O"),
         help: "A scene, snapshot, trace, image or data file. You can also drop one on the window.",
     },
     Entry {
         purpose: Purpose::Snapshot,
         name: "Save snapshot…",
-        keys: "Ctrl+S",
+        key: Some("S"),
         help: "The whole state as it is now, to go on from later.",
     },
     Entry {
         purpose: Purpose::Scene,
         name: "Save scene…",
-        keys: "",
+        key: None,
         help: "The start, and all that you drew and changed, as text. It replays the same for everyone.",
     },
     Entry {
         purpose: Purpose::Data,
         name: "Export data…",
-        keys: "",
+        key: None,
         help: "The state as an array, a table or a trace.",
     },
-    Entry { purpose: Purpose::Plot, name: "Export stats…", keys: "", help: "The stats over time, as CSV." },
-    Entry { purpose: Purpose::Picture, name: "Save picture…", keys: "", help: "A PNG of the whole world." },
+    Entry {
+        purpose: Purpose::Plot, name: "Export stats…", key: None, help: "The stats over time, as CSV."
+    },
+    Entry {
+        purpose: Purpose::Picture, name: "Save picture…", key: None, help: "A PNG of the whole world."
+    },
     Entry {
         purpose: Purpose::Video,
         name: "Record video…",
-        keys: "",
+        key: None,
         help: "A GIF, or an MP4 if ffmpeg is installed.",
     },
 ];
@@ -63,9 +69,9 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
 }
 
 fn entries(deck: &mut Deck, ui: &mut Ui) {
-    for Entry { purpose, name, keys, help } in ENTRIES {
+    for Entry { purpose, name, key, help } in ENTRIES {
         let is_enabled = purpose != Purpose::Video || deck.tabs.current.recording.is_none();
-        let button = Button::new(name).shortcut_text(keys);
+        let button = Button::new(name).shortcut_text(key.map(with_command).unwrap_or_default());
         if ui.add_enabled(is_enabled, button).on_hover_text(help).clicked() {
             deck.requests.push(Request::Ask(purpose));
             ui.close();

@@ -1,6 +1,7 @@
 //! The panels round the picture. They show the deck, and turn clicks into its requests.
 
 mod bars;
+mod failure;
 mod help;
 mod kept_work;
 mod menu;
@@ -23,12 +24,15 @@ pub use viewport::{interact, picture};
 
 const SIDE_PANEL_WIDTH: f32 = 312.0;
 
-/// Lays out the window, and gives the space left for the picture.
-pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
+/// Lays out the window, and gives the space left for the picture, if there is one.
+pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Option<Response> {
     // Frames have no fill: the pass clears to their colour, which costs a software adapter far less.
     let margin = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
-    if deck.chrome.shows_panels {
+    let has_picture = deck.tabs.failure.is_none();
+    if deck.chrome.shows_panels || !has_picture {
         Panel::top("tabs").frame(margin(10, 7)).show(ui, |ui| bars::tabs(deck, ui));
+    }
+    if deck.chrome.shows_panels && has_picture {
         Panel::bottom("transport")
             .frame(Frame::NONE.inner_margin(Margin { left: 10, right: 10, top: 2, bottom: 7 }))
             .show(ui, |ui| bars::transport(deck, ui));
@@ -52,10 +56,11 @@ pub fn panels(deck: &mut Deck, ui: &mut Ui) -> Response {
     let viewport = CentralPanel::no_frame()
         .show(ui, |ui| ui.allocate_response(ui.available_size(), Sense::drag()))
         .inner;
+    failure::show(deck, ui.ctx(), viewport.rect);
     progress::show(deck, ui.ctx(), viewport.rect);
     kept_work::offer(deck, ui.ctx(), viewport.rect);
     kept_work::failure_to_keep(deck, ui.ctx());
     notices::show(deck, ui.ctx(), viewport.rect);
     help::show(deck, ui.ctx());
-    viewport
+    has_picture.then_some(viewport)
 }

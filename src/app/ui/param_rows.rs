@@ -56,7 +56,8 @@ fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
         let value = params.get(param);
         let original = tab.settings.original.get(param);
         let changed = ui.push_id(param.name, |ui| {
-            if tab.history.start().is_fixed(param.name) {
+            let start = tab.history.start();
+            if start.is_fixed(param.name) || param.is_for_fresh_start && start.state().is_some() {
                 ui.disable();
             }
             let mut changed = ui.horizontal(|ui| row(ui, param, &value, &original)).inner;

@@ -1,7 +1,7 @@
 //! The picture's place in the window: the pointer's work in it, and what is drawn there.
 
 use anyhow::Result;
-use egui::{Align2, Event, FontId, PointerButton, Pos2, Response, Ui};
+use egui::{Align2, Event, FontId, MouseWheelUnit, PointerButton, Pos2, Response, Ui, Vec2};
 use glam::{DVec2, dvec2};
 
 use super::outline;
@@ -56,22 +56,36 @@ pub fn interact(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Vec<(usize, To
     let mapping = Mapping::new(deck, ui, viewport);
     let tab = &mut deck.tabs.current;
     deck.chrome.pointer = viewport.hover_pos().map(|at| mapping.to_world(at));
-    if let Some(anchor) = deck.chrome.pointer {
-        let (scrolled, pinched) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
-        tab.settings.camera.zoom_at(
-            tab.framed,
-            anchor,
-            f64::from(pinched) * (f64::from(scrolled) * ZOOM_PER_SCROLLED_POINT).exp(),
-        );
-    }
     let has_tool = tab.tools.tool(tab.run()).is_some();
-    if viewport.dragged_by(PointerButton::Middle) || !has_tool && viewport.dragged() {
-        tab.settings.camera.pan(
-            tab.framed,
-            mapping.to_world(Pos2::ZERO + viewport.drag_delta()) - mapping.to_world(Pos2::ZERO),
-        );
+    let is_hand = !has_tool || tab.tools.held_at.is_none() && ui.input(|input| input.modifiers.command);
+    let mut slid = Vec2::ZERO;
+    if viewport.dragged_by(PointerButton::Middle) || is_hand && viewport.dragged() {
+        slid += viewport.drag_delta();
     }
+    if let Some(anchor) = deck.chrome.pointer {
+        let (scrolled, pinched) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+        // A wheel zooms. Two fingers pan, as does a wheel that goes sideways.
+        let wheeled = if is_on_trackpad(ui) { 0.0 } else { scrolled.y };
+        slid += scrolled - Vec2::new(0.0, wheeled);
+        let factor = f64::from(pinched) * (f64::from(wheeled) * ZOOM_PER_SCROLLED_POINT).exp();
+        tab.settings.camera.zoom_at(tab.framed, anchor, factor);
+    }
+    tab.settings.camera.pan(tab.framed, mapping.to_world(Pos2::ZERO + slid) - mapping.to_world(Pos2::ZERO));
     if has_tool { touches(tab, ui, viewport, &mapping) } else { Vec::new() }
+}
+
+/// Whether the latest scroll came in points, and not in a wheel's notches. egui spreads one over several frames.
+fn is_on_trackpad(ui: &Ui) -> bool {
+    let unit_of = |event: &Event| match event {
+        Event::MouseWheel { unit, .. } => Some(*unit),
+        _ => None,
+    };
+    let unit = ui.input(|input| input.events.iter().rev().find_map(unit_of));
+    ui.data_mut(|data| {
+        let latest = data.get_temp_mut_or(egui::Id::unique("scroll unit"), MouseWheelUnit::Line);
+        *latest = unit.unwrap_or(*latest);
+        *latest == MouseWheelUnit::Point
+    })
 }
 
 /// Follows every pointer event and not just the frame's last, so that a quick click or curve is not lost.
@@ -89,6 +103,7 @@ fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<(u
                 pos,
                 button: button @ (PointerButton::Primary | PointerButton::Secondary),
                 pressed,
+                modifiers,
                 ..
             } => {
                 if held_at.take().is_some() {
@@ -96,7 +111,7 @@ fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<(u
                 }
                 let is_ours =
                     viewport.rect.contains(pos) && ui.ctx().layer_id_at(pos) == Some(viewport.layer_id);
-                if pressed && is_ours && !egui::Popup::is_any_open(ui.ctx()) {
+                if pressed && is_ours && !modifiers.command && !egui::Popup::is_any_open(ui.ctx()) {
                     let at = mapping.to_world(pos);
                     held_at = Some(at);
                     touches.push((order, Touch::Press { at, erases: button == PointerButton::Secondary }));

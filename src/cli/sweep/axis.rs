@@ -3,21 +3,28 @@
 use std::str::FromStr;
 
 use crate::Setup;
+use crate::base::error::Usage;
 use crate::cli::setup_args::key_and_value;
-use crate::sims::{Domain, Value};
+use crate::sims::{Param, Value};
 
 const MAX_VALUES: f64 = 1e6;
 
-#[derive(Clone, Debug)]
+/// As it was typed.
+#[derive(Clone)]
 pub struct Axis {
-    pub key: String,
+    key: String,
+    values: Vec<Value>,
+}
+
+#[derive(Debug)]
+pub struct CheckedAxis {
+    pub param: &'static Param,
     pub values: Vec<Value>,
-    pub names_files: bool,
 }
 
 impl Axis {
     /// With each value checked against the parameter, before any run is spent.
-    pub fn checked(&self, setup: &Setup) -> crate::Result<Self> {
+    pub fn checked(&self, setup: &Setup) -> crate::Result<CheckedAxis> {
         let param = setup.params.find(&self.key)?;
         let mut scratch = setup.clone();
         let mut values = Vec::new();
@@ -25,7 +32,10 @@ impl Axis {
             scratch.set(param.name, value)?;
             values.push(scratch.params.get(param));
         }
-        Ok(Self { key: param.name.into(), values, names_files: matches!(param.domain, Domain::File) })
+        if let Some(reason) = setup.why_without_effect(param) {
+            return Err(Usage(format!("varying `{}` would have no effect: {reason}", param.name)).into());
+        }
+        Ok(CheckedAxis { param, values })
     }
 }
 
@@ -42,8 +52,11 @@ impl FromStr for Axis {
                 Ok(&[first, last]) => values.extend(range(first, last, 1.0)?),
                 _ => values.push(Value::Text(item.into())),
             }
+            if values.len() as f64 > MAX_VALUES {
+                return Err("a parameter can take at most a million values");
+            }
         }
-        Ok(Self { key, values, names_files: false })
+        Ok(Self { key, values })
     }
 }
 
@@ -54,7 +67,7 @@ fn range(first: f64, last: f64, step: f64) -> Result<impl Iterator<Item = Value>
         return Err("a range's STEP must lead from FIRST to LAST, in fewer than a million values");
     }
     // Rounded, so that 0:1:0.1 holds 0.3 and not 0.30000000000000004.
-    let decimals = (9.0 - step.abs().log10().floor()).max(0.0) as usize;
+    let decimals = (9.0 - step.abs().log10().floor()).clamp(0.0, 340.0) as usize;
     Ok((0..=steps as u32)
         .map(move |index| Value::Text(format!("{:.decimals$}", first + f64::from(index) * step))))
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::geometry::{Rect, Shape};
 use crate::formats::pictures;
 use crate::render::Colour;
-use crate::sims::{Clip, Edit, Event, Paint, Params, Stage, Value};
+use crate::sims::{Clip, Edit, Event, ImageRule, Paint, Params, Stage, Value};
 
 pub type Settings = BTreeMap<String, Value>;
 
@@ -36,6 +36,10 @@ pub struct Entry {
     /// Where to paste. The pasted ids, like a loaded image, are a PNG in base64.
     paste: Option<IVec2>,
     image: Option<String>,
+    /// What each pasted source pours, as a second PNG.
+    pours: Option<String>,
+    /// Marks an image that has come down from a version 1 scene.
+    image_version: Option<u32>,
     set: Option<Settings>,
 }
 
@@ -53,11 +57,17 @@ impl Entry {
                 entry.fill = Some(at);
             }
             Edit::Picture(picture) => entry.image = Some(embedded(&picture)),
+            Edit::Version1Picture(picture) => {
+                entry.image = Some(embedded(&picture));
+                entry.image_version = Some(1);
+            }
             Edit::Paste { clip, corner } => {
                 entry.paste = Some(corner);
-                entry.image = GrayImage::from_raw(clip.size.x, clip.size.y, clip.materials.clone())
-                    .as_ref()
-                    .map(embedded);
+                let as_png = |ids: &[u8]| {
+                    GrayImage::from_raw(clip.size.x, clip.size.y, ids.into()).map(|ids| embedded(&ids))
+                };
+                entry.image = as_png(&clip.materials);
+                entry.pours = as_png(&clip.pours);
             }
             Edit::Paint(Paint { tool, shape, velocity, density, colour, strength, replace }) => {
                 let velocity = (velocity != DVec2::ZERO).then_some(velocity.into());
@@ -92,7 +102,7 @@ impl Entry {
         self.into_paint()
     }
 
-    pub fn into_events(mut self, params: &Params) -> Result<Vec<Event>> {
+    pub fn into_events(mut self, params: &Params, rule: ImageRule) -> Result<Vec<Event>> {
         let step = self.step.context("it needs a `step`")?;
         let mut edits = Vec::new();
         for (name, value) in self.set.take().unwrap_or_default() {
@@ -101,17 +111,24 @@ impl Entry {
             edits.push(Edit::Set { name, value: param.accept(&value)? });
         }
         if let Some(image) = self.image.take() {
-            let image = pictures::decode(std::io::Cursor::new(BASE64_STANDARD.decode(image)?))
-                .context("its `image` is damaged")?;
+            let image = unembedded(&image).context("its `image` is damaged")?;
             edits.push(match self.paste {
-                Some(corner) => Edit::Paste {
-                    corner,
-                    clip: Arc::new(Clip {
+                Some(corner) => {
+                    let pours = self
+                        .pours
+                        .as_deref()
+                        .map(unembedded)
+                        .transpose()
+                        .context("its `pours` is damaged")?;
+                    let clip = Clip {
                         size: uvec2(image.width(), image.height()),
                         materials: image.into_luma8().into_raw(),
-                    }),
-                },
-                None => Edit::Picture(Arc::new(image.into_rgba8())),
+                        pours: pours.map(|pours| pours.into_luma8().into_raw()).unwrap_or_default(),
+                    };
+                    Edit::Paste { corner, clip: Arc::new(clip) }
+                }
+                None if self.image_version == Some(1) => Edit::Version1Picture(Arc::new(image.into_rgba8())),
+                None => rule.edit(Arc::new(image.into_rgba8())),
             });
         }
         match (self.tool.as_deref().map(str::to_lowercase), self.fill) {
@@ -159,4 +176,8 @@ fn embedded<P: PixelWithColorType<Subpixel = u8>>(picture: &ImageBuffer<P, Vec<u
     // Only a picture with no pixels can fail to encode into memory, and no edit holds one.
     let _ = picture.write_to(&mut png, image::ImageFormat::Png);
     BASE64_STANDARD.encode(png.into_inner())
+}
+
+fn unembedded(text: &str) -> Result<image::DynamicImage> {
+    pictures::decode(std::io::Cursor::new(BASE64_STANDARD.decode(text)?))
 }

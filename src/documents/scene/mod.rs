@@ -3,7 +3,8 @@
 mod entries;
 mod save;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
@@ -11,13 +12,14 @@ use serde::{Deserialize, Serialize};
 pub use save::{SavedStart, TooLarge, write};
 
 use super::snapshot;
-use crate::formats::{self, SCENE_MEGABYTES, has_extension};
+use crate::formats::{self, SCENE_MEGABYTES, has_extension, resample};
 use crate::run::Setup;
-use crate::sims::{Domain, Edit, Event, Kind, Params, Stage, Value};
+use crate::sims::{Domain, Edit, Event, ImageRule, Kind, Params, Stage, Value};
 use entries::{Entry, Settings};
 
 pub const EXTENSION: &str = "toml";
-const VERSION: u32 = 1;
+/// Version 2 differs from 1 only in how images become cells. A scene that states no version is a version 1.
+const VERSION: u32 = 2;
 pub const STEPS_PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=100_000.0;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -58,7 +60,7 @@ pub fn parse(text: &str, folder: Option<&Path>) -> Result<Setup> {
     let mut file: SceneFile = from_toml(text)?;
     let kind = Kind::named(file.sim.as_deref().context("it does not say which `sim` it is for")?)?;
     let input = match &file.input {
-        Some(input) => Some(folder.context("it cannot have an `input`")?.join(input)),
+        Some(input) => Some(locate(folder.context("it cannot have an `input`")?, input)),
         None => None,
     };
     let mut setup = Setup::new(kind);
@@ -73,9 +75,24 @@ pub fn parse(text: &str, folder: Option<&Path>) -> Result<Setup> {
     for (entry, number) in std::mem::take(&mut file.shape).into_iter().zip(1..) {
         shapes.push(entry.into_shape().with_context(|| format!("shape {number}"))?);
     }
-    setup.events = events_of(std::mem::take(&mut file.event), &setup.params)?.into();
+    let rule = if file.version.unwrap_or(1) == 1 { ImageRule::Version1 } else { ImageRule::Current };
+    setup.events = events_of(std::mem::take(&mut file.event), &setup.params, rule)?.into();
     if let Some(path) = input.filter(|_| setup.resume().is_none()) {
         setup = setup.with_input(&path)?;
+    }
+    // Writing over a file that the scene names would change the scene.
+    for file in &mut setup.source.files_read {
+        file.holds_only_state = false;
+    }
+    if let Some(((image, _), grid)) = setup.drawing.picture().zip(setup.params.grid_size()) {
+        // Version 1 never had to shrink an `input`, so it has no way of its own to do so.
+        let image = if rule == ImageRule::Version1 {
+            Arc::new(resample::shrunk(image, grid).into_owned())
+        } else {
+            image.clone()
+        };
+        setup.drawing.image = Some(rule.edit(image));
+        setup.drawing.is_image_underneath = true;
     }
     setup.drawing.shapes = shapes;
     setup.drawing.grid = grid;
@@ -83,11 +100,34 @@ pub fn parse(text: &str, folder: Option<&Path>) -> Result<Setup> {
     Ok(setup)
 }
 
+/// The file that a scene in `folder` names, which may have been written on Windows.
+fn locate(folder: &Path, name: &str) -> PathBuf {
+    // Between double quotes, TOML takes the `\b` of `a\b.png` for a backspace.
+    const ESCAPES: [(char, &str); 7] = [
+        ('\\', "/"),
+        ('\x08', "/b"),
+        ('\x1b', "/e"),
+        ('\x0c', "/f"),
+        ('\n', "/n"),
+        ('\r', "/r"),
+        ('\t', "/t"),
+    ];
+    let as_written = folder.join(name);
+    if as_written.exists() {
+        return as_written;
+    }
+    let mut portable = name.to_owned();
+    for (letter, meant) in ESCAPES {
+        portable = portable.replace(letter, meant);
+    }
+    folder.join(portable)
+}
+
 /// In order of step, and within a step in the file's order.
-fn events_of(entries: Vec<Entry>, params: &Params) -> Result<Vec<Event>> {
+fn events_of(entries: Vec<Entry>, params: &Params, rule: ImageRule) -> Result<Vec<Event>> {
     let mut events = Vec::new();
     for (entry, number) in entries.into_iter().zip(1..) {
-        events.extend(entry.into_events(params).with_context(|| format!("event {number}"))?);
+        events.extend(entry.into_events(params, rule).with_context(|| format!("event {number}"))?);
     }
     events.sort_by_key(|event| event.step);
     Ok(events)
@@ -99,8 +139,11 @@ fn from_toml(text: &str) -> Result<SceneFile> {
     struct Versioned {
         version: Option<u32>,
     }
-    let version = formats::from_toml::<Versioned>(text)?.version.unwrap_or(VERSION);
-    ensure!(version == VERSION, "it is a version {version} scene, and this simdeck reads version {VERSION}");
+    let version = formats::from_toml::<Versioned>(text)?.version.unwrap_or(1);
+    ensure!(
+        (1..=VERSION).contains(&version),
+        "it is a version {version} scene, and this simdeck reads versions 1 to {VERSION}"
+    );
     formats::from_toml(text)
 }
 
@@ -114,7 +157,7 @@ impl SceneFile {
         for (key, value) in self.params.iter().chain(&self.view) {
             let value = match (setup.params.find(key)?.domain, value, folder) {
                 (Domain::File, Value::Text(path), Some(folder)) if !path.is_empty() => {
-                    Value::Text(folder.join(path).display().to_string())
+                    Value::Text(locate(folder, path).display().to_string())
                 }
                 _ => value.clone(),
             };

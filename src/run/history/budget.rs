@@ -17,8 +17,12 @@ type Blocks = BTreeMap<usize, usize>;
 
 fn note_blocks_of(edit: &Edit, blocks: &mut Blocks) {
     match edit {
-        Edit::Picture(image) => blocks.insert(Arc::as_ptr(image).addr(), image.len()),
-        Edit::Paste { clip, .. } => blocks.insert(Arc::as_ptr(clip).addr(), clip.materials.len()),
+        Edit::Picture(image) | Edit::Version1Picture(image) => {
+            blocks.insert(Arc::as_ptr(image).addr(), image.len())
+        }
+        Edit::Paste { clip, .. } => {
+            blocks.insert(Arc::as_ptr(clip).addr(), clip.materials.len() + clip.pours.len())
+        }
         _ => None,
     };
 }
@@ -41,8 +45,7 @@ impl History {
                     let setup = self.start_of(id);
                     blocks.extend(setup.state().map(|state| (Arc::as_ptr(state).addr(), state.bytes())));
                     blocks.insert(Arc::as_ptr(&setup.events).addr(), size_of_val(&*setup.events));
-                    let image = setup.drawing.image.clone().map(Edit::Picture);
-                    for edit in setup.events.iter().map(|event| &event.edit).chain(&image) {
+                    for edit in setup.events.iter().map(|event| &event.edit).chain(&setup.drawing.image) {
                         note_blocks_of(edit, &mut blocks);
                     }
                     small_parts += start.recording.as_ref().map_or(0, |recording| recording.bytes());

@@ -6,12 +6,17 @@ pub const CELLS: &str = "cells";
 pub const DYE: &str = "dye";
 pub const FIXTURES: &str = "fixtures";
 pub const EMITTERS: &str = "emitters";
+pub const SOUND_TRAVEL: &str = "sound_travel";
 
 pub const ALL: &[ArraySpec] = &[
-    ArraySpec::new(CELLS, ElementType::F32, Extent::Cells).channels(3).checked_by(check_cell),
+    ArraySpec::new(CELLS, ElementType::F32, Extent::Cells)
+        .channels(3)
+        .or_first_channel()
+        .checked_by(check_cell),
     ArraySpec::new(DYE, ElementType::F32, Extent::Cells).channels(3).checked_by(check_dye).optional(),
     ArraySpec::new(FIXTURES, ElementType::U8, Extent::Cells).optional(),
     ArraySpec::new(EMITTERS, ElementType::F32, Extent::Rows).channels(7).checked_by(check_emitter).optional(),
+    ArraySpec::new(SOUND_TRAVEL, ElementType::F64, Extent::Rows).optional(),
 ];
 
 /// The limits keep the largest grid's energy within single precision.

@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2, Vec3};
 use super::arrays::{CELLS, DYE, EMITTERS, FIXTURES};
 use super::fixtures::{Fixtures, OBSTACLE};
 use crate::base::geometry::Area;
+use crate::base::memory;
 use crate::formats::npy::MAX_SIDE;
 use crate::sims::State;
 
@@ -46,8 +47,9 @@ impl Contents {
         }
         let area = Area::whole(size);
         let count = area.cell_count();
-        let cells = bytemuck::cast_slice(state.sized::<f32>(CELLS, 3 * count)?).to_vec();
-        let dye = state.optional::<f32>(DYE, 3 * count)?.map(|dye| bytemuck::cast_slice(dye).to_vec());
+        let cells = memory::copy_of(bytemuck::cast_slice(state.sized::<f32>(CELLS, 3 * count)?))?;
+        let dye = state.optional::<f32>(DYE, 3 * count)?;
+        let dye = dye.map(|dye| memory::copy_of(bytemuck::cast_slice(dye))).transpose()?;
         let mut fixtures = None;
         if let Some(kinds) = state.optional::<u8>(FIXTURES, count)? {
             let emitters = match state.optional::<f32>(EMITTERS, Fixtures::EMITTER_VALUES)? {
@@ -74,15 +76,15 @@ impl Contents {
     }
 
     /// Resamples to a grid of another size with a box filter: a new cell averages the old ones under it.
-    pub fn resized(self, size: UVec2) -> Self {
+    pub fn resized(self, size: UVec2) -> Result<Self> {
         let old_area = self.gas.area;
         let area = Area::whole(size);
         if old_area == area {
-            return self;
+            return Ok(self);
         }
         let fixtures = self.fixtures.map(|fixtures| Arc::new(resize_fixtures(&fixtures, old_area, size)));
-        let mut cells = Vec::with_capacity(area.cell_count());
-        let mut dyes = self.gas.dye.is_some().then(Vec::new);
+        let mut cells = memory::with_room(area.cell_count())?;
+        let mut dyes = self.gas.dye.as_ref().map(|_| memory::with_room(area.cell_count())).transpose()?;
         for (index, place) in area.cells().enumerate() {
             let is_obstacle = fixtures.as_ref().is_some_and(|fixtures| fixtures.kinds[index] == OBSTACLE);
             let (cell, dye) = if is_obstacle {
@@ -95,7 +97,7 @@ impl Contents {
                 dyes.push(dye);
             }
         }
-        Self { gas: Patch { area, cells, dye: dyes }, fixtures }
+        Ok(Self { gas: Patch { area, cells, dye: dyes }, fixtures })
     }
 }
 

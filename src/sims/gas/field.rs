@@ -72,7 +72,7 @@ impl Field {
 
     /// Starts to upload `contents`, stretched to this field's size.
     pub fn fill(&mut self, contents: Contents) -> Result<Pending<()>> {
-        let Contents { gas, fixtures } = contents.resized(self.size);
+        let Contents { gas, fixtures } = contents.resized(self.size)?;
         if gas.dye.is_some() {
             self.allow_dye()?;
         }

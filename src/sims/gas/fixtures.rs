@@ -1,11 +1,14 @@
 //! Obstacles, emitters and sinks: which cells hold them, and the marks that tell the shaders.
 
+use std::collections::VecDeque;
+
 use anyhow::{Context, Result};
-use glam::{UVec2, Vec2, Vec3, ivec2, uvec2};
+use glam::{IVec2, UVec2, Vec2, Vec3, ivec2, uvec2};
 
 use super::planes::aligned;
 use super::rule::MAX_MOVE;
 use crate::base::geometry::Area;
+use crate::base::memory;
 use crate::gpu::wgsl::gas::marks;
 
 /// A cell's kind of fixture. The rest are emitters, each with its own entry in [`Fixtures::emitters`].
@@ -70,6 +73,30 @@ impl Fixtures {
         let affected = within_reach(area, self.size);
         let marks = affected.into_iter().map(|area| (area, marks(self.size, area, kind_after))).collect();
         FixtureChange { area, kinds, marks }
+    }
+
+    /// For each obstacle's cell, the nearest open one, by breadth-first search. None for the other cells.
+    pub fn nearest_open_cells(&self) -> Result<Vec<Option<UVec2>>> {
+        let whole = Area::whole(self.size);
+        let neighbours = |cell: UVec2| {
+            let steps = IVec2::AXES.into_iter().flat_map(|axis| [-axis, axis]);
+            steps
+                .filter_map(move |step| cell.checked_add_signed(step))
+                .filter(move |next| whole.contains(*next))
+        };
+        let is_solid = |cell: UVec2| self.kind_at(cell) == OBSTACLE;
+        let mut nearest = memory::collect(whole.cell_count(), whole.cells().map(|_| None))?;
+        let shore = whole.cells().filter(|&cell| !is_solid(cell) && neighbours(cell).any(is_solid));
+        let mut queue: VecDeque<_> = shore.map(|cell| (cell, cell)).collect();
+        while let Some((cell, open)) = queue.pop_front() {
+            for next in neighbours(cell).filter(|&next| is_solid(next)) {
+                if nearest[whole.index(next)].is_none() {
+                    nearest[whole.index(next)] = Some(open);
+                    queue.push_back((next, open));
+                }
+            }
+        }
+        Ok(nearest)
     }
 
     pub fn apply(&mut self, change: &FixtureChange) {

@@ -1,5 +1,6 @@
 //! The gas's shaders, and how each is wired to the grids.
 
+use anyhow::Result;
 use glam::UVec2;
 use wgpu::BindingResource;
 
@@ -132,7 +133,7 @@ impl<'a> Wiring<'a> {
     }
 
     /// The stages of a substep, each bound for both ways round the two buffers.
-    pub fn stages(self, rule: &Rule) -> Vec<[BoundKernel; 2]> {
+    pub fn stages(self, rule: &Rule) -> Result<Vec<[BoundKernel; 2]>> {
         let bind = |kernel: &Kernel, from: usize, own: &[_]| {
             let old = &self.field.buffers[from];
             let new = &self.field.buffers[1 - from];
@@ -146,35 +147,36 @@ impl<'a> Wiring<'a> {
         };
         let mut stages = Vec::new();
         if let Some(variant) = self.forces_variant(rule) {
-            let forces = self.gpu.kernel(&variant);
+            let forces = self.gpu.kernel(&variant)?;
             stages.push(
                 [0, 1]
                     .map(|from| bind(&forces, from, &[(fixtures::EMITTERS, self.field.emitters.binding())])),
             );
         }
-        let transport = self.gpu.kernel(&self.transport_variant());
+        let transport = self.gpu.kernel(&self.transport_variant())?;
         stages.push([0, 1].map(|from| bind(&transport, from, &[])));
-        stages
+        Ok(stages)
     }
 
     /// Must come before the next step whenever the cells, the edges or the time scale have changed.
-    pub fn mark_reach(self) {
+    pub fn mark_reach(self) -> Result<()> {
         let reach = (reach::NEW_REACH, self.field.buffers[self.field.current].reach.as_entire_binding());
         let kernel =
-            self.gpu.kernel(&self.measure_variant()).bind(&self.reading(self.field.current, &[reach]));
+            self.gpu.kernel(&self.measure_variant())?.bind(&self.reading(self.field.current, &[reach]));
         self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, self.tiles()));
+        Ok(())
     }
 
     /// Partial sums over the grid as it is now.
-    pub fn totals(self) -> Pending<Vec<Totals>> {
+    pub fn totals(self) -> Result<Pending<Vec<Totals>>> {
         let parts = workgroups(self.totals_shape(), self.field.size);
         let totals =
             self.gpu.storage("gas totals", u64::from(parts.element_product()) * size_of::<Totals>() as u64);
         let kernel = self
             .gpu
-            .kernel(&self.totals_variant())
+            .kernel(&self.totals_variant())?
             .bind(&self.reading(self.field.current, &[(totals::TOTALS, totals.as_entire_binding())]));
         self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, parts));
-        self.gpu.read(&totals)
+        Ok(self.gpu.read(&totals))
     }
 }

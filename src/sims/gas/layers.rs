@@ -5,11 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::UVec2;
 
+use super::clock::SoundClock;
 use super::contents::{Contents, Patch};
 use super::fixtures::{Fixtures, marks};
 use super::planes::{read_planes, write_planes};
 use crate::base::geometry::Area;
 use crate::base::job;
+use crate::base::memory;
 use crate::base::pending::Pending;
 use crate::gpu::{Gpu, Sheet, bands};
 use crate::sims::{DeviceState, State};
@@ -57,8 +59,8 @@ impl Layers {
 
     pub async fn contents(self) -> Result<Contents> {
         let area = Area::whole(self.size);
-        let mut cells = Vec::with_capacity(area.cell_count());
-        let mut dye = self.dye.as_ref().map(|_| Vec::with_capacity(area.cell_count()));
+        let mut cells = memory::with_room(area.cell_count())?;
+        let mut dye = self.dye.as_ref().map(|_| memory::with_room(area.cell_count())).transpose()?;
         for band in bands(area) {
             job::report("Reading the grid", band.min.y as usize, self.size.y as usize)?;
             let band_of_cells = read_planes(&self.cells, band);
@@ -76,14 +78,21 @@ impl Layers {
     }
 }
 
-impl DeviceState for Layers {
+/// All of the gas's state.
+pub struct GasCopy {
+    pub layers: Layers,
+    pub clock: SoundClock,
+}
+
+impl DeviceState for GasCopy {
     fn bytes(&self) -> usize {
-        let fixtures =
-            self.fixtures.as_ref().map_or(0, |(fixtures, marks)| fixtures.kinds.len() + marks.bytes());
-        self.cells.bytes() + self.dye.as_ref().map_or(0, Sheet::bytes) + fixtures
+        let Layers { cells, dye, fixtures, .. } = &self.layers;
+        let fixtures = fixtures.as_ref().map_or(0, |(fixtures, marks)| fixtures.kinds.len() + marks.bytes());
+        cells.bytes() + dye.as_ref().map_or(0, Sheet::bytes) + fixtures
     }
 
     fn read(&self) -> Pending<State> {
-        Pending::new(self.clone().contents()).map(Contents::into_state)
+        let clock = self.clock;
+        Pending::new(self.layers.clone().contents()).map(move |contents| clock.add_to(contents.into_state()))
     }
 }

@@ -1,6 +1,7 @@
 //! A gas on a grid: each cell's density moves with its velocity and is shared among the cells it lands on.
 
 mod arrays;
+mod clock;
 mod contents;
 mod field;
 mod fixtures;
@@ -36,11 +37,12 @@ use crate::base::geometry::{Area, Rect};
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::gpu::Gpu;
 use crate::render::Canvas;
+use clock::SoundClock;
 use contents::{Cell, Contents, Patch};
 use field::Field;
 use fixtures::{NONE, OBSTACLE};
 use kernels::{FORCES, MEASURE, TOTALS, TRANSPORT, Wiring};
-use layers::Layers;
+use layers::GasCopy;
 use picture::{COLOUR, DRIFT, OVERLAY, Picture};
 use profile::Profile;
 use rule::Rule;
@@ -51,6 +53,7 @@ pub static KIND: Kind = Kind {
     title: "Gas",
     params: params::ALL,
     arrays: arrays::ALL,
+    array_params: &[],
     formats: &[super::arrays::NPY],
     recording: None,
     stat_layout: StatLayout::List,
@@ -78,6 +81,7 @@ struct Gas {
     gpu: Gpu,
     params: Params,
     step: u64,
+    clock: SoundClock,
     field: Field,
     grid: wgpu::Buffer,
     /// Whether the cells or the parameters have changed since the tiles' reach was marked.
@@ -104,7 +108,7 @@ impl Gas {
         let upload = field.fill(match start.state {
             Some(state) => Contents::from_state(state, size)?,
             None => {
-                let cells = start::scattered(start.seed, start.params, size);
+                let cells = start::scattered(start.seed, start.params, size)?;
                 Contents { gas: Patch { area: Area::whole(size), cells, dye: None }, fixtures: None }
             }
         })?;
@@ -113,6 +117,7 @@ impl Gas {
             gpu: gpu.clone(),
             params,
             step: start.step,
+            clock: SoundClock::new(start)?,
             field,
             grid,
             edited: true,
@@ -169,6 +174,7 @@ impl Simulation for Gas {
         if params.grid_size() != Some(self.field.size) {
             return self.resize(params);
         }
+        self.clock.note_change(self.step, &self.params, params);
         self.params = params.clone();
         self.edited = true;
         self.gpu.write(&self.grid, &Rule::new(params).grid);
@@ -176,20 +182,22 @@ impl Simulation for Gas {
     }
 
     fn apply(&mut self, edit: &Edit, _key: u64) -> Result<()> {
-        let stamp = match edit {
-            Edit::Picture(image) => Some(tools::load_image(&self.gpu, &mut self.field, image, &self.params)?),
-            _ => tools::paint(&self.gpu, &mut self.field, edit.as_paint()?, &self.params)?,
+        let stamp = match edit.picture() {
+            Some((image, rule)) => {
+                Some(tools::load_image(&self.gpu, &mut self.field, image, rule, &self.params)?)
+            }
+            None => tools::paint(&self.gpu, &mut self.field, edit.as_paint()?, &self.params)?,
         };
         self.unfinished = stamp.map(|stamp| stamp.map(|stamp| Change::Stamp(Box::new(stamp))));
         Ok(())
     }
 
     fn measure(&self) -> Pending<Vec<Stat>> {
-        self.wiring().totals().map(|parts| stats::from_totals(&parts))
+        Pending::started(self.wiring().totals()).map(|parts| stats::from_totals(&parts))
     }
 
     fn read_state(&self) -> Pending<State> {
-        self.field.layers().read()
+        GasCopy { layers: self.field.layers(), clock: self.clock }.read()
     }
 
     fn bounds(&self) -> Rect {
@@ -264,7 +272,7 @@ impl OnDevice for Gas {
         if !self.gpu.are_compiled(&Picture::draw_variants(self.wiring(), &self.params)) {
             return Ok(PictureStatus::Unavailable);
         }
-        self.profile.prepare(&self.field, &self.params, self.step)
+        self.profile.prepare(&self.field, &self.params, self.clock.cells_at(self.step, &self.params))
     }
 
     fn bytes_per_cell(&self) -> u64 {
@@ -276,11 +284,12 @@ impl OnDevice for Gas {
     }
 
     fn copy_state(&self) -> Result<Box<dyn DeviceState>> {
-        Ok(Box::new(self.field.layers().duplicate()?))
+        Ok(Box::new(GasCopy { layers: self.field.layers().duplicate()?, clock: self.clock }))
     }
 
     fn restore(&mut self, copy: &dyn DeviceState, step: u64, params: &Params) -> Result<()> {
-        let copy: &Layers = (copy as &dyn Any).downcast_ref().context("the copy is not of a gas")?;
+        let GasCopy { layers: copy, clock } =
+            (copy as &dyn Any).downcast_ref().context("the copy is not of a gas")?;
         self.unfinished = None;
         if copy.size != self.field.size {
             self.replace_field(Field::new(&self.gpu, copy.size)?)?;
@@ -289,7 +298,9 @@ impl OnDevice for Gas {
         self.step = step;
         self.bands_queued = 0;
         self.note_edit();
-        self.configure(params)
+        self.configure(params)?;
+        self.clock = *clock;
+        Ok(())
     }
 }
 

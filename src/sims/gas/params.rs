@@ -111,10 +111,10 @@ pub const HEIGHT: Param =
         .log_slider([16.0, 2048.0]);
 pub const FILL_CHANCE: Param =
     Param::real("fill_chance", 0.05, [0.0, 1.0], "The chance that a cell starts with gas in it.")
-        .at(Stage::Start);
+        .for_fresh_start();
 pub const MAX_DENSITY: Param =
     Param::real("max_density", 100.0, [0.0, 1e6], "Starting densities are drawn between 0 and this.")
-        .at(Stage::Start)
+        .for_fresh_start()
         .slider([0.0, 200.0]);
 pub const MAX_SPEED: Param = Param::real(
     "max_speed",
@@ -122,7 +122,7 @@ pub const MAX_SPEED: Param = Param::real(
     [0.0, 8.0],
     "Starting velocity components are drawn within plus or minus this.",
 )
-.at(Stage::Start)
+.for_fresh_start()
 .unit("cells/step");
 
 pub const ALL: &[Param] = &[

@@ -76,14 +76,15 @@ impl Picture {
     }
 
     /// What carries the tracers for a substep, if they are shown.
-    pub fn drift(&self, wiring: Wiring, params: &Params) -> Option<Drift> {
+    pub fn drift(&self, wiring: Wiring, params: &Params) -> Result<Option<Drift>> {
+        if !params.switch(&TRACERS) {
+            return Ok(None);
+        }
+        let kernel = wiring.gpu.kernel(&Variant::new(&DRIFT, &[]))?;
         let bind = |from| {
-            wiring
-                .gpu
-                .kernel(&Variant::new(&DRIFT, &[]))
-                .bind(&wiring.reading(from, &[(tracers::TRACERS, self.tracers.as_entire_binding())]))
+            kernel.bind(&wiring.reading(from, &[(tracers::TRACERS, self.tracers.as_entire_binding())]))
         };
-        params.switch(&TRACERS).then(|| Drift([0, 1].map(bind)))
+        Ok(Some(Drift([0, 1].map(bind))))
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, wiring: Wiring, params: &Params) -> Result<()> {
@@ -125,7 +126,7 @@ impl Picture {
                     (tracers::TRACERS, self.tracers.as_entire_binding()),
                     (overlay::QUADS, quads.as_entire_binding()),
                 ];
-                let kernel = wiring.gpu.kernel(&overlay_variant(param));
+                let kernel = wiring.gpu.kernel(&overlay_variant(param))?;
                 let kernel = kernel.bind(&wiring.reading(field.current, &resources));
                 wiring.gpu.compute(|pass| kernel.dispatch(pass, in_pairs(count)));
             }

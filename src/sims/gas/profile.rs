@@ -5,7 +5,7 @@ use glam::{DVec2, dvec2, uvec2};
 
 use super::contents::Cell;
 use super::field::Field;
-use super::params::{PROFILE, SOUND_SPEED, TIME_SCALE};
+use super::params::PROFILE;
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::render::{Canvas, Colour};
 use crate::sims::{Params, PictureStatus};
@@ -50,9 +50,9 @@ impl ShockTube {
     }
 }
 
-/// The middle row, as it was at a step.
+/// The middle row, as it was when sound had gone so many cells.
 struct Row {
-    step: u64,
+    sound_travel: f64,
     cells: Vec<Cell>,
 }
 
@@ -70,7 +70,7 @@ impl Profile {
         self.has_asked = false;
     }
 
-    pub fn prepare(&mut self, field: &Field, params: &Params, step: u64) -> Result<PictureStatus> {
+    pub fn prepare(&mut self, field: &Field, params: &Params, sound_travel: f64) -> Result<PictureStatus> {
         if params.text(&PROFILE) == "none" {
             *self = Self::default();
             return Ok(PictureStatus::Current);
@@ -80,7 +80,7 @@ impl Profile {
         }
         if !self.has_asked && self.arriving.is_none() {
             let cells = field.read_row(uvec2(0, field.size.y / 2), field.size.x);
-            self.arriving = Some(cells.map(move |cells| Row { step, cells }));
+            self.arriving = Some(cells.map(move |cells| Row { sound_travel, cells }));
             self.has_asked = true;
         }
         Ok(if self.arriving.is_none() { PictureStatus::Current } else { PictureStatus::Lagging })
@@ -88,12 +88,12 @@ impl Profile {
 
     pub fn draw(&self, canvas: &mut Canvas, params: &Params) {
         if let Some(row) = &self.row {
-            draw(canvas, &row.cells, params, row.step);
+            draw(canvas, &row.cells, params, row.sound_travel);
         }
     }
 }
 
-fn draw(canvas: &mut Canvas, row: &[Cell], params: &Params, step: u64) {
+fn draw(canvas: &mut Canvas, row: &[Cell], params: &Params, sound_travel: f64) {
     let profile = params.text(&PROFILE);
     let size = params.grid_size().unwrap_or_default().as_dvec2();
     let peak = row.iter().map(|cell| f64::from(cell.density)).fold(1e-6, f64::max);
@@ -117,7 +117,6 @@ fn draw(canvas: &mut Canvas, row: &[Cell], params: &Params, step: u64) {
         );
     }
     let key = |line: f64| dvec2(0.8 * size.x, size.y - 18.0 * line * point);
-    let sound_travel = step as f64 * params.real(&TIME_SCALE) * params.real(&SOUND_SPEED);
     // The solution is for an endless tube, so it ends when the shock reaches the edge.
     if profile == "shock_tube" && sound_travel * TUBE.shock_speed() < size.x / 2.0 {
         let density = TUBE.density();

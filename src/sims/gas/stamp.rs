@@ -24,6 +24,7 @@ pub enum Operation {
     Push = paint::PUSH,
     SetDensity = paint::SET_DENSITY,
     SetDye = paint::SET_DYE,
+    Refill = paint::REFILL,
 }
 
 shared_struct! {
@@ -74,7 +75,7 @@ impl Stamp {
         });
         let current = &field.buffers[field.current];
         let idle = &field.buffers[1 - field.current];
-        let kernel = gpu.kernel(&Self::variant()).bind(&[
+        let kernel = gpu.kernel(&Self::variant())?.bind(&[
             (paint::BRUSH, brush.as_entire_binding()),
             (paint::OLD_CELLS, current.cells.binding()),
             (paint::OLD_DYE, current.dye.binding()),

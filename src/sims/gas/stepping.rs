@@ -20,11 +20,15 @@ struct Substep {
 }
 
 impl Gas {
-    fn prepare_substep(&mut self, rule: &Rule) -> Substep {
-        if std::mem::take(&mut self.edited) {
-            self.wiring().mark_reach();
+    fn prepare_substep(&mut self, rule: &Rule) -> Result<Substep> {
+        if self.edited {
+            self.wiring().mark_reach()?;
+            self.edited = false;
         }
-        Substep { stages: self.wiring().stages(rule), drift: self.picture.drift(self.wiring(), &self.params) }
+        Ok(Substep {
+            stages: self.wiring().stages(rule)?,
+            drift: self.picture.drift(self.wiring(), &self.params)?,
+        })
     }
 
     fn note_stepped(&mut self, step: u64) {
@@ -34,7 +38,7 @@ impl Gas {
 
     pub(super) fn step_whole(&mut self, steps: Range<u64>) -> Result<()> {
         let rule = Rule::new(&self.params);
-        let Substep { stages, drift } = self.prepare_substep(&rule);
+        let Substep { stages, drift } = self.prepare_substep(&rule)?;
         let substeps = (steps.end - steps.start).saturating_mul(rule.substeps);
         let tiles = self.wiring().tiles();
         let cells = self.field.size.element_product() as usize * stages.len();
@@ -57,7 +61,7 @@ impl Gas {
     /// The buffer that a stage reads stays whole until the stage ends, so the gas can be drawn between any two.
     pub(super) fn step_bands(&mut self, step: u64, share: f64) -> Result<StepPart> {
         let mut rule = Rule::new(&self.params);
-        let Substep { stages, drift } = self.prepare_substep(&rule);
+        let Substep { stages, drift } = self.prepare_substep(&rule)?;
         let tiles = self.wiring().tiles();
         let bands_per_stage = u64::from(tiles.y);
         let bands = rule.substeps * stages.len() as u64 * bands_per_stage;

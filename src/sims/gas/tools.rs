@@ -13,12 +13,12 @@ use super::params::{IMAGE_AS, SOUND_SPEED, VIEW};
 use super::rule::MAX_MOVE;
 use super::stamp::{Brush, Operation, Stamp};
 use crate::base::geometry::{Area, Shape, cell_centre, nearest_on_segment};
+use crate::base::memory;
 use crate::base::pending::Pending;
-use crate::formats::pictures;
 use crate::gpu::{Gpu, Sheet};
 use crate::render::Colour;
 use crate::sims::device::sized_work;
-use crate::sims::{Paint, Params, Tool};
+use crate::sims::{ImageRule, Paint, Params, Tool};
 
 /// The speed that a dab of `attract` or `repel` gives, as a share of the typical one.
 const PUSH_SHARE: f32 = 0.15;
@@ -141,13 +141,14 @@ pub fn load_image(
     gpu: &Gpu,
     field: &mut Field,
     image: &Arc<RgbaImage>,
+    rule: ImageRule,
     params: &Params,
 ) -> Result<Pending<Stamp>> {
     let area = Area::whole(field.size);
     let cells = area.cell_count().max(image.pixels().len());
     let gpu = gpu.clone();
     let image = image.clone();
-    let fitted = move || pictures::fitted(&image, area.size());
+    let fitted = move || rule.fit(&image, area.size());
     let stamp =
         move |operation, mask| Stamp { area, operation, brush: Brush::default(), mask, fixtures: None };
     Ok(match params.text(&IMAGE_AS).as_str() {
@@ -155,11 +156,18 @@ pub fn load_image(
             let fixtures = field.allow_fixtures()?.clone();
             sized_work(cells, async move {
                 let image = fitted();
-                Stamp::of_fixtures(
-                    &gpu,
-                    area,
-                    fixtures.plan(area, |cell, old| kind_under_image(&image, cell, old)),
-                )
+                let change = fixtures.plan(area, |cell, old| kind_under_image(&image, cell, old));
+                if rule == ImageRule::Version1 || !fixtures.kinds.contains(&OBSTACLE) {
+                    return Stamp::of_fixtures(&gpu, area, change);
+                }
+                // Where the image takes an obstacle's place, the gas round that closes over it.
+                let nearest = fixtures.nearest_open_cells()?.into_iter();
+                let sources = memory::collect(
+                    area.cell_count(),
+                    nearest.map(|open| open.map_or(UVec2::ZERO, |open| open + UVec2::X)),
+                )?;
+                let mask = Sheet::holding(&gpu, Rg32Uint, area.size(), &sources)?;
+                Ok(Stamp { fixtures: Some(change), ..stamp(Operation::Refill, mask) })
             })
         }
         "dye" => {

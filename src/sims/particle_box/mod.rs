@@ -19,6 +19,7 @@ use super::{
     Start, Stat, StatLayout, State, Tool, Value, scenes,
 };
 use crate::base::geometry::Rect;
+use crate::base::memory;
 use crate::base::pending::Pending;
 use crate::base::random;
 use crate::render::{Canvas, Colour};
@@ -48,7 +49,7 @@ const SPEED: Param = Param::real(
     [0.0, 1e6],
     "Starting velocity components are drawn within plus or minus this.",
 )
-.at(Stage::Start)
+.for_fresh_start()
 .slider([0.0, 5.0]);
 
 const MOST_DRAGGED_SLOPE: f64 = 4.0;
@@ -64,7 +65,8 @@ pub static KIND: Kind = Kind {
     title: "Box",
     params: &[DT, GROUND_X, GROUND_Y, TRAILS, COUNT, SPEED],
     arrays: storage::ARRAYS,
-    formats: &[storage::JSON, storage::CSV],
+    array_params: &[GROUND_X, GROUND_Y],
+    formats: &[storage::JSON, storage::CSV, storage::TSV, storage::TXT],
     recording: None,
     stat_layout: StatLayout::List,
     takes_pictures: false,
@@ -98,9 +100,13 @@ impl ParticleBox {
     fn new(start: &Start) -> Result<Self> {
         let (walls, dt) = (Walls::new(ground(start.params))?, start.params.real(&DT));
         let [positions, velocities] = match start.state {
-            Some(state) => storage::from_state(state)?.map(<[_]>::to_vec),
-            None => scattered(start, walls),
+            Some(state) => {
+                let [positions, velocities] = storage::from_state(state)?;
+                [memory::copy_of(positions)?, memory::copy_of(velocities)?]
+            }
+            None => scattered(start, walls)?,
         };
+        check_above_ground(&positions, walls, ground(start.params))?;
         engine::check_particles(&positions, &velocities, walls)?;
         engine::check_dt(&velocities, dt)?;
         let count = positions.len();
@@ -111,7 +117,7 @@ impl ParticleBox {
             dt,
             positions,
             velocities,
-            impulses: vec![0.0; count],
+            impulses: memory::zeroed(count)?,
             bounces: 0,
             elapsed: 0.0,
             trail_length: f64::from(start.params.whole(&TRAILS)) * dt,
@@ -140,16 +146,30 @@ impl ParticleBox {
     }
 }
 
+/// A table holds no ground, so particles under this one have most likely come from a box with another.
+fn check_above_ground(positions: &[DVec2], walls: Walls, ground: DVec2) -> Result<()> {
+    let is_buried =
+        |position: &DVec2| position.x.abs() <= 1.0 && position.y <= 1.0 && !walls.contain(*position);
+    match positions.iter().position(is_buried) {
+        Some(index) => anyhow::bail!(
+            "particle {index} (counting from 0), at {:?}, is under the ground {:?}; set `ground_x` and `ground_y` to those of the box that it came from",
+            positions[index].to_array(),
+            ground.to_array()
+        ),
+        None => Ok(()),
+    }
+}
+
 /// Positions spread evenly over the box, and velocities.
-fn scattered(start: &Start, walls: Walls) -> [Vec<DVec2>; 2] {
+fn scattered(start: &Start, walls: Walls) -> Result<[Vec<DVec2>; 2]> {
     let (count, speed) = (start.params.whole(&COUNT) as usize, start.params.real(&SPEED));
     let mut stream = random::stream(start.seed);
     let mut within = |rect: Rect| rect.min + rect.size() * dvec2(stream.random(), stream.random());
     let bounds = Rect::around(walls.corners());
     let positions = std::iter::repeat_with(|| within(bounds)).filter(|&point| walls.strictly_contain(point));
-    let positions = positions.take(count).collect();
+    let positions = memory::collect(count, positions.take(count))?;
     let speeds = Rect { min: DVec2::splat(-speed), max: DVec2::splat(speed) };
-    [positions, (0..count).map(|_| within(speeds)).collect()]
+    Ok([positions, memory::collect(count, (0..count).map(|_| within(speeds)))?])
 }
 
 impl Simulation for ParticleBox {

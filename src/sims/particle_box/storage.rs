@@ -1,7 +1,7 @@
 //! Particles as state arrays, JSON and CSV. Numbers are written with the digits to come back exactly.
 
 use std::borrow::Cow;
-use std::io::Write;
+use std::io::{BufReader, Write};
 use std::path::Path;
 
 use anyhow::Result;
@@ -11,7 +11,8 @@ use super::walls::Walls;
 use super::{BOUNCES, COUNT, DT, ELAPSED, GROUND_X, GROUND_Y, IMPULSE, ground};
 use crate::formats::{self, table};
 use crate::sims::arrays::{ArraySpec, ElementType, Extent};
-use crate::sims::{Format, Input, Kind, Params, State, Value};
+use crate::sims::kind::table_formats;
+use crate::sims::{Format, Input, Kind, MAX_PARTICLES, Params, State, Value};
 
 const POSITION: &str = "position";
 const VELOCITY: &str = "velocity";
@@ -26,7 +27,7 @@ pub const ARRAYS: &[ArraySpec] = &[
 ];
 
 pub const JSON: Format = Format { extension: "json", read: Some(read_json), write: write_json };
-pub const CSV: Format = Format { extension: "csv", read: Some(read_csv), write: write_csv };
+table_formats!(read_table, write_table);
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,11 +54,13 @@ fn input(positions: Vec<DVec2>, velocities: Vec<DVec2>) -> Input {
     Input {
         params: vec![(COUNT.name, Value::Whole(positions.len() as i64))],
         state: to_state(positions, velocities),
+        has_extras: false,
     }
 }
 
 fn read_json(_: &Kind, path: &Path) -> Result<Input> {
-    let file: JsonFile = serde_json::from_str(&formats::read_text(path, formats::DATA_FILE_MEGABYTES)?)?;
+    let text = formats::open_text(path, formats::DATA_FILE_MEGABYTES)?;
+    let file: JsonFile = serde_json::from_reader(BufReader::new(text))?;
     let mut input =
         input(bytemuck::cast_vec(file.position.into_owned()), bytemuck::cast_vec(file.velocity.into_owned()));
     if let Some([x, y]) = file.ground {
@@ -76,19 +79,21 @@ fn write_json(_: &Kind, state: &State, params: &Params, out: &mut dyn Write) -> 
     Ok(writeln!(out)?)
 }
 
-fn read_csv(_: &Kind, path: &Path) -> Result<Input> {
+fn read_table(_: &Kind, path: &Path) -> Result<Input> {
     let (mut positions, mut velocities) = (Vec::new(), Vec::new());
-    table::read(path, COLUMNS, |row| {
+    let columns =
+        table::Columns { names: &COLUMNS, required: COLUMNS.len(), most_rows: MAX_PARTICLES as usize };
+    let has_extras = table::read(path, &columns, |mut row| {
         positions.push(dvec2(row.number(0)?, row.number(1)?));
         velocities.push(dvec2(row.number(2)?, row.number(3)?));
         Ok(())
     })?;
-    Ok(input(positions, velocities))
+    Ok(Input { has_extras, ..input(positions, velocities) })
 }
 
-fn write_csv(_: &Kind, state: &State, _: &Params, out: &mut dyn Write) -> Result<()> {
+fn write_table(delimiter: u8, state: &State, _: &Params, out: &mut dyn Write) -> Result<()> {
     let [positions, velocities] = from_state(state)?;
-    let mut table = csv::Writer::from_writer(out);
+    let mut table = table::writer(out, delimiter);
     table.write_record(COLUMNS)?;
     for (position, velocity) in positions.iter().zip(velocities) {
         table.serialize([position.x, position.y, velocity.x, velocity.y])?;

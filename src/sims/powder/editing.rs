@@ -1,6 +1,5 @@
 //! Turns each of powder's edits into a stamp.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -8,16 +7,15 @@ use glam::{IVec2, UVec2, uvec2};
 use image::RgbaImage;
 
 use super::Powder;
-use super::field::{CellFactory, material_of};
-use super::materials::{AIR, Material, Materials};
+use super::field::{Cell, CellFactory, material_of};
+use super::materials::AIR;
+use super::palette::Palette;
 use super::stamp::{Selection, Stamp, sprinkle_picks};
 use crate::base::error::Usage;
 use crate::base::geometry::{Area, Rect};
 use crate::base::pending::Pending;
-use crate::formats::pictures;
-use crate::render::Colour;
 use crate::sims::device::sized_work;
-use crate::sims::{Clip, Edit, Paint, Sandbox, Tool};
+use crate::sims::{Clip, Edit, ImageRule, Paint, Sandbox, Tool};
 
 /// None if the edit turns out to change no cell.
 pub type PendingStamp = Pending<Option<Stamp>>;
@@ -32,7 +30,8 @@ impl Powder {
             }
             Edit::Fill { tool, at } => self.fill(self.material_of_tool(tool)?, *at, factory),
             Edit::Paste { clip, corner } => self.paste(clip.clone(), *corner, factory),
-            Edit::Picture(image) => self.load_image(image.clone(), factory),
+            Edit::Picture(image) => self.load_image(image.clone(), ImageRule::Current, factory),
+            Edit::Version1Picture(image) => self.load_image(image.clone(), ImageRule::Version1, factory),
             Edit::Set { name, .. } => bail!("`{name}` is a parameter, and makes no stamp"),
         })
     }
@@ -48,14 +47,13 @@ impl Powder {
     fn stamp_within(
         &self,
         rect: Rect,
-        factory: CellFactory,
         selection: Selection,
-        choose: impl FnMut(UVec2) -> Option<u8> + Send + 'static,
+        choose: impl FnMut(UVec2) -> Option<Cell> + Send + 'static,
     ) -> PendingStamp {
         let Some(area) = rect.cells(self.engine.field.size) else { return Pending::ready(Ok(None)) };
         let gpu = self.gpu.clone();
         sized_work(area.cell_count(), async move {
-            let mut stamp = Stamp::new(&gpu, area, &factory, choose)?;
+            let mut stamp = Stamp::of_cells(&gpu, area, choose)?;
             stamp.selection = selection;
             Ok(Some(stamp))
         })
@@ -68,17 +66,21 @@ impl Powder {
             None => Selection::All,
         };
         let shape = paint.shape.clone();
-        Ok(self.stamp_within(shape.bounds(), factory, selection, move |place| {
-            shape.covers(place).then_some(material)
+        Ok(self.stamp_within(shape.bounds(), selection, move |place| {
+            shape.covers(place).then(|| factory.cell(material, place))
         }))
     }
 
     fn paste(&self, clip: Arc<Clip>, corner: IVec2, factory: CellFactory) -> PendingStamp {
         let rect = Rect { min: corner.as_dvec2(), max: corner.as_dvec2() + clip.size.as_dvec2() };
         let is_known = self.materials.known_ids();
-        self.stamp_within(rect, factory, Selection::All, move |place| {
-            let material = clip.at((place.as_ivec2() - corner).as_uvec2());
-            (material != AIR && is_known[usize::from(material)]).then_some(material)
+        self.stamp_within(rect, Selection::All, move |place| {
+            let within = (place.as_ivec2() - corner).as_uvec2();
+            let material = clip.at(within);
+            if factory.is_source(material) {
+                return Some(factory.with_flags(material, clip.poured_at(within)));
+            }
+            (material != AIR && is_known[usize::from(material)]).then(|| factory.cell(material, place))
         })
     }
 
@@ -100,36 +102,24 @@ impl Powder {
         let grid = self.engine.field.grid();
         sized_work(whole.cell_count(), async move {
             let materials = grid.read_whole().await?.into_iter().map(material_of).collect();
-            let mut clip = Clip { size: whole.size(), materials };
+            let mut clip = Clip::new(whole.size(), materials);
             let Some(area) = clip.flood(start, material) else { return Ok(None) };
             Stamp::new(&gpu, area, &factory, |place| (clip.at(place) == material).then_some(material))
                 .map(Some)
         })
     }
 
-    fn load_image(&self, image: Arc<RgbaImage>, factory: CellFactory) -> PendingStamp {
+    fn load_image(&self, image: Arc<RgbaImage>, rule: ImageRule, factory: CellFactory) -> PendingStamp {
         let whole = self.engine.whole();
         let gpu = self.gpu.clone();
         let materials = self.materials.clone();
         sized_work(whole.cell_count().max(image.pixels().len()), async move {
-            let image = pictures::fitted(&image, whole.size());
-            let mut known = HashMap::new();
-            let choose = |place: UVec2| {
-                let pixel = image.get_pixel(place.x, place.y).0;
-                Some(*known.entry(pixel).or_insert_with(|| material_of_pixel(&materials, Colour(pixel))))
-            };
+            let image = rule.fit(&image, whole.size());
+            let mut palette = Palette::for_image(&materials, &image, rule);
+            let choose = |place: UVec2| Some(palette.material_of(*image.get_pixel(place.x, place.y)));
             Stamp::new(&gpu, whole, &factory, choose).map(Some)
         })
     }
-}
-
-/// The material nearest in colour, or air for a pixel that is mostly clear.
-fn material_of_pixel(materials: &Materials, pixel: Colour) -> u8 {
-    if pixel.0[3] < 128 {
-        return AIR;
-    }
-    let distance = |material: &&Material| (material.colour.rgb().distance_squared(pixel.rgb()) * 1e6) as u32;
-    materials.all.iter().min_by_key(distance).map_or(AIR, |material| material.id)
 }
 
 impl Sandbox for Powder {
@@ -143,9 +133,23 @@ impl Sandbox for Powder {
             return Pending::ready(Err(Usage(fault).into()));
         }
         let cells = self.engine.field.grid().read(area);
+        let factory = CellFactory::new(&self.materials, 0);
         sized_work(area.cell_count(), async move {
-            Ok(Clip { size: area.size(), materials: cells.await?.into_iter().map(material_of).collect() })
+            let cells = cells.await?;
+            let mut clip = Clip::new(area.size(), cells.iter().copied().map(material_of).collect());
+            let poured = |cell: &Cell| match cell.to_le_bytes() {
+                [material, memory] if factory.is_source(material) => memory,
+                _ => AIR,
+            };
+            if cells.iter().any(|cell| poured(cell) != AIR) {
+                clip.pours = cells.iter().map(poured).collect();
+            }
+            Ok(clip)
         })
+    }
+
+    fn has_material(&self, name: &str) -> bool {
+        self.materials.named(name).is_some()
     }
 
     fn tool_of(&self, material: u8) -> Option<Tool> {

@@ -74,6 +74,7 @@ pub struct Engine {
     /// Levelling's field, and a second that it passes through in each step.
     heads: Option<[Sheet; 2]>,
     table: Sheet,
+    makes_sources: bool,
     woken_at: wgpu::Buffer,
     rosters: [wgpu::Buffer; 2],
     worlds: wgpu::Buffer,
@@ -102,6 +103,7 @@ impl Engine {
             painter: GridPainter::new(gpu),
             heads: None,
             table,
+            makes_sources: materials.makes_sources(),
             woken_at: gpu.storage("woken tiles", tile_bytes),
             rosters: [roster(), roster()],
             worlds: gpu.buffer("powder steps", SLOTS * SLOT_BYTES as u64, wgpu::BufferUsages::UNIFORM),
@@ -139,7 +141,7 @@ impl Engine {
 
     pub fn step(&mut self, seed: u64, steps: Range<u64>) -> Result<()> {
         if self.slots.is_empty() {
-            self.slots = (0..SLOTS).map(|slot| self.slot(slot)).collect();
+            self.slots = (0..SLOTS).map(|slot| self.slot(slot)).collect::<Result<_>>()?;
         }
         self.field.current = (steps.end % 2) as usize;
         self.gpu.compute_steps(steps, self.whole().cell_count(), SLOTS, |pass, batch| {
@@ -166,7 +168,8 @@ impl Engine {
     /// All that a step runs, in order.
     pub fn step_variants(&self) -> Vec<Variant> {
         let shape = self.gpu.shape(&STEP_SHAPES, self.field.size);
-        let mut variants = vec![Variant::new(&SCHEDULE, &[]), shape.variant(&STEP, &[self.levelling()])];
+        let step = shape.variant(&STEP, &[self.levelling(), ("MAKES_SOURCES", self.makes_sources.into())]);
+        let mut variants = vec![Variant::new(&SCHEDULE, &[]), step];
         if self.heads.is_some() {
             variants.extend(
                 [false, true]
@@ -194,7 +197,7 @@ impl Engine {
         GridPainter::shape(&self.gpu).variant(&COLOUR, &[("CHUNKS", shows_chunks.into()), self.levelling()])
     }
 
-    fn slot(&self, slot: u64) -> Slot {
+    fn slot(&self, slot: u64) -> Result<Slot> {
         let (old, new) = (slot as usize % 2, 1 - slot as usize % 2);
         let world = wgpu::BufferBinding {
             buffer: &self.worlds,
@@ -205,7 +208,9 @@ impl Engine {
             (cells::WORLD, BindingResource::Buffer(world)),
             (tiles::WOKEN_AT, self.woken_at.as_entire_binding()),
         ];
-        let bind = |variant: &Variant, more: &[_]| self.gpu.kernel(variant).bind(&[&common, more].concat());
+        let bind = |variant: &Variant, more: &[_]| {
+            anyhow::Ok(self.gpu.kernel(variant)?.bind(&[&common, more].concat()))
+        };
         let variants = self.step_variants();
         let table = (cells::TABLE, self.table.binding());
         let roster = (strips::ROSTER, self.rosters[old].as_entire_binding());
@@ -216,7 +221,7 @@ impl Engine {
             (cells::OLD_CELLS, buffers[old].binding()),
             (step::NEW_CELLS, buffers[new].binding()),
         ];
-        let mut passes = vec![bind(&variants[1], &resources)];
+        let mut passes = vec![bind(&variants[1], &resources)?];
         for (sheets, from) in self.heads.iter().flat_map(|sheets| [(sheets, 0), (sheets, 1)]) {
             let resources = [
                 table.clone(),
@@ -225,27 +230,27 @@ impl Engine {
                 (heads::OLD_HEADS, sheets[from].binding()),
                 (heads::NEW_HEADS, sheets[1 - from].binding()),
             ];
-            passes.push(bind(&variants[2 + from], &resources));
+            passes.push(bind(&variants[2 + from], &resources)?);
         }
         let rosters = [
             (schedule::ROSTER, self.rosters[old].as_entire_binding()),
             (schedule::NEXT_ROSTER, self.rosters[new].as_entire_binding()),
         ];
-        Slot { schedule: bind(&variants[0], &rosters), passes }
+        Ok(Slot { schedule: bind(&variants[0], &rosters)?, passes })
     }
 
     /// The number of cells of each material, by id.
-    pub fn count(&self) -> Pending<Vec<u32>> {
+    pub fn count(&self) -> Result<Pending<Vec<u32>>> {
         let (world, counts) = (self.current_world(), self.gpu.storage("powder counts", 256 * 4));
         let resources = [
             (cells::WORLD, world.as_entire_binding()),
             (cells::OLD_CELLS, self.field.cells().binding()),
             (count::COUNTS, counts.as_entire_binding()),
         ];
-        let kernel = self.gpu.kernel(&self.count_variant()).bind(&resources);
+        let kernel = self.gpu.kernel(&self.count_variant())?.bind(&resources);
         let workgroups = self.gpu.shape(&COUNT_SHAPES, self.field.size).workgroups(self.field.size);
         self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, workgroups));
-        self.gpu.read(&counts)
+        Ok(self.gpu.read(&counts))
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, shows_chunks: bool) -> Result<()> {

@@ -6,6 +6,7 @@ use glam::{UVec2, uvec2};
 use super::materials::{Kind, Materials, WALL};
 use crate::base::geometry::Area;
 use crate::base::job;
+use crate::base::memory;
 use crate::base::pending::Pending;
 use crate::base::random;
 use crate::gpu::wgsl::powder::bits::{AGE_SHIFT, RIGHTWARD};
@@ -19,6 +20,7 @@ pub struct CellFactory {
     key: u64,
     /// By material, the flags that start at random. Air has none, nor has a source, whose flags are its memory.
     random_flags: [u8; 256],
+    kinds: [Option<Kind>; 256],
 }
 
 impl CellFactory {
@@ -30,12 +32,22 @@ impl CellFactory {
         {
             random_flags[usize::from(material.id)] = DIRECTION_AND_SMALL_AGE;
         }
-        Self { key, random_flags }
+        Self { key, random_flags, kinds: std::array::from_fn(|id| Some(materials.with_id(id as u8)?.kind)) }
     }
 
     pub fn cell(&self, material: u8, place: UVec2) -> Cell {
         let draw = random::hash(self.key, u64::from(place.y) << 32 | u64::from(place.x)) as u8;
         Cell::from_le_bytes([material, draw & self.random_flags[usize::from(material)]])
+    }
+
+    pub fn is_source(&self, material: u8) -> bool {
+        self.kinds[usize::from(material)] == Some(Kind::Source)
+    }
+
+    /// A cell with flags from outside. A source forgets whatever it could not have learnt.
+    pub fn with_flags(&self, material: u8, flags: u8) -> Cell {
+        let forgets = self.is_source(material) && !self.kinds[usize::from(flags)].is_some_and(Kind::is_loose);
+        Cell::from_le_bytes([material, if forgets { 0 } else { flags }])
     }
 }
 
@@ -91,7 +103,7 @@ impl CellSheet {
     /// All the cells, a band at a time. They must not change meanwhile.
     pub async fn read_whole(&self) -> Result<Vec<Cell>> {
         let whole = Area::whole(self.size);
-        let mut cells = Vec::with_capacity(whole.cell_count());
+        let mut cells = memory::with_room(whole.cell_count())?;
         for band in bands(whole) {
             job::report("Reading the grid", band.min.y as usize, self.size.y as usize)?;
             cells.extend(self.read(band).await?);

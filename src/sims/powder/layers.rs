@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use super::field::{Cell, CellFactory, CellSheet};
 use super::materials::Materials;
 use crate::base::geometry::Area;
+use crate::base::memory;
 use crate::base::pending::Pending;
 use crate::gpu::Sheet;
 use crate::sims::arrays::{ArraySpec, ElementType, Extent};
@@ -65,8 +66,13 @@ pub fn cells_of(state: &State, whole: Area, materials: &Materials, seed: u64) ->
         bail!("row {}, column {} of the grid holds {id}, which is no material's id", place.y, place.x);
     }
     let factory = CellFactory::new(materials, seed);
-    Ok(match state.optional::<u8>(FLAGS, ids.len())? {
-        Some(flags) => ids.iter().zip(flags).map(|(&id, &flags)| Cell::from_le_bytes([id, flags])).collect(),
-        None => whole.cells().zip(ids).map(|(place, &id)| factory.cell(id, place)).collect(),
-    })
+    match state.optional::<u8>(FLAGS, ids.len())? {
+        Some(flags) => memory::collect(
+            ids.len(),
+            ids.iter().zip(flags).map(|(&id, &flags)| factory.with_flags(id, flags)),
+        ),
+        None => {
+            memory::collect(ids.len(), whole.cells().zip(ids).map(|(place, &id)| factory.cell(id, place)))
+        }
+    }
 }

@@ -5,6 +5,7 @@ mod engine;
 mod field;
 mod layers;
 mod materials;
+mod palette;
 mod stamp;
 mod table;
 
@@ -23,6 +24,7 @@ use super::{
     Simulation, Stage, Start, Stat, StatLayout, State, StepPart, Tool, scenes,
 };
 use crate::base::geometry::{Area, Rect};
+use crate::base::memory;
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::formats::npy::MAX_SIDE;
 use crate::gpu::Gpu;
@@ -62,6 +64,7 @@ pub static KIND: Kind = Kind {
     title: "Powder",
     params: &[DRAIN, LEVELLING, SLEEP, GRAIN, GLOW, CHUNKS, WIDTH, HEIGHT, MATERIALS],
     arrays: layers::ARRAYS,
+    array_params: &[],
     formats: &[super::arrays::NPY],
     recording: None,
     stat_layout: StatLayout::LargestCounts,
@@ -106,7 +109,7 @@ impl Powder {
         let whole = engine.whole();
         let cells = match start.state {
             Some(state) => cells_of(state, whole, &materials, start.seed)?,
-            None => vec![AIR.into(); whole.cell_count()],
+            None => memory::collect(whole.cell_count(), whole.cells().map(|_| AIR.into()))?,
         };
         let mut powder = Self {
             gpu: gpu.clone(),
@@ -166,7 +169,7 @@ impl Simulation for Powder {
 
     fn measure(&self) -> Pending<Vec<Stat>> {
         let materials = self.materials.clone();
-        self.engine.count().map(move |counts| {
+        Pending::started(self.engine.count()).map(move |counts| {
             let stat = |material: &Material| {
                 Stat::count(&material.name, counts[usize::from(material.id)].into()).coloured(material.colour)
             };

@@ -7,6 +7,7 @@ use wgpu::TextureFormat::R16Uint;
 
 use super::field::{Cell, CellFactory, Field};
 use crate::base::geometry::Area;
+use crate::base::memory;
 use crate::base::random;
 use crate::gpu::wgsl::powder::put::{self, ANY_MATERIAL};
 use crate::gpu::wgsl::powder::{paint, sprinkle};
@@ -51,8 +52,12 @@ impl Stamp {
         factory: &CellFactory,
         mut choose: impl FnMut(UVec2) -> Option<u8>,
     ) -> Result<Self> {
-        let cell = |place| choose(place).map_or(UNTOUCHED, |material| factory.cell(material, place));
-        let cells: Vec<Cell> = area.cells().map(cell).collect();
+        Self::of_cells(gpu, area, |place| choose(place).map(|material| factory.cell(material, place)))
+    }
+
+    pub fn of_cells(gpu: &Gpu, area: Area, mut choose: impl FnMut(UVec2) -> Option<Cell>) -> Result<Self> {
+        let cells =
+            memory::collect(area.cell_count(), area.cells().map(|place| choose(place).unwrap_or(UNTOUCHED)))?;
         Ok(Self { area, mask: Sheet::holding(gpu, R16Uint, area.size(), &cells)?, selection: Selection::All })
     }
 
@@ -83,7 +88,7 @@ impl Stamp {
             }
             _ => (paint, self.area.size() / uvec2(2, 1) + UVec2::X),
         };
-        let kernel = gpu.kernel(&variant).bind(&resources);
+        let kernel = gpu.kernel(&variant)?.bind(&resources);
         gpu.compute(|pass| kernel.dispatch(pass, threads));
         gpu.check()
     }

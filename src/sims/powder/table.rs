@@ -2,8 +2,8 @@
 
 use super::materials::{AIR, Kind, Material, Materials};
 use crate::gpu::wgsl::powder::bits::{
-    AGEING_SHIFT, COLOUR_ROW, DRIFTS, FLOWS, IMPASSABLE, OLD_COLOUR_ROW, RANK_SHIFT, REACTIVE, REMAINS_SHIFT,
-    RESTS, SINKS, SLIDES, TRAITS_ROW,
+    AGEING_SHIFT, COLOUR_ROW, DRIFTS, FLOWS, IMPASSABLE, IS_SOURCE_ROW, OLD_COLOUR_ROW, RANK_SHIFT, REACTIVE,
+    REMAINS_SHIFT, RESTS, SINKS, SLIDES, TRAITS_ROW,
 };
 use crate::gpu::wgsl::powder::reactions::{CERTAIN, CHANCE_SHIFT, FIRST_COPIES, SECOND_COPIES};
 
@@ -25,10 +25,11 @@ pub fn pack(materials: &Materials) -> Vec<Row> {
     let old = row(0, &|material| {
         u32::from_le_bytes(material.old_colour.unwrap_or(material.colour).with_alpha(material.glow).0)
     });
-    rows.resize(OLD_COLOUR_ROW as usize + 1, [0; 256]);
+    rows.resize(IS_SOURCE_ROW as usize + 1, [0; 256]);
     rows[TRAITS_ROW as usize] = traits;
     rows[COLOUR_ROW as usize] = young;
     rows[OLD_COLOUR_ROW as usize] = old;
+    rows[IS_SOURCE_ROW as usize] = row(0, &|material| (material.kind == Kind::Source).into());
     rows
 }
 

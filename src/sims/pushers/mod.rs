@@ -40,10 +40,12 @@ use map::Map;
 use picture::{colour_of, side_of};
 
 const RED: Param =
-    Param::program("red", Bot::NAMES_WITH_HUMAN, "The bot that plays red; with human, you drag the markers.");
-const BLUE: Param = Param::program("blue", Bot::NAMES, "The bot that plays blue.");
-const MAP: Param =
-    Param::file("map", "A map in the contest's format. With none, the seed makes one.").extension("txt");
+    Param::program("red", Bot::NAMES_WITH_HUMAN, "The bot that plays red; with human, you drag the markers.")
+        .for_fresh_start();
+const BLUE: Param = Param::program("blue", Bot::NAMES, "The bot that plays blue.").for_fresh_start();
+const MAP: Param = Param::file("map", "A map in the contest's format. With none, the seed makes one.")
+    .extension("txt")
+    .for_fresh_start();
 
 /// The state's one array: the JSON of a [`Saved`].
 const MATCH: &str = "match";
@@ -58,6 +60,7 @@ pub static KIND: Kind = Kind {
         write: |_, state, _, out| load(state)?.0.write_trace(out),
     }],
     arrays: &[ArraySpec::new(MATCH, ElementType::U8, Extent::Rows)],
+    array_params: &[],
     takes_pictures: false,
     recording: Some(RecordingFormat {
         extensions: &["trace", "gz"],

@@ -102,7 +102,7 @@ fn spawn(command: &str) -> Result<Box<dyn ChildWrapper>> {
     {
         process.wrap(process_wrap::std::JobObject);
         // Flags set on the `Command` itself would be overwritten by the job object's.
-        process.wrap(process_wrap::std::CreationFlags(0));
+        process.wrap(process_wrap::std::CreationFlags(crate::base::console::creation_flags()));
     }
     process.spawn().with_context(|| format!("cannot start the bot `{program}`"))
 }

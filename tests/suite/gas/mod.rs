@@ -4,6 +4,7 @@ mod classic;
 mod fluid;
 mod forces;
 mod oracle;
+mod time;
 mod tools;
 
 use simdeck::sims::State;

@@ -31,15 +31,42 @@ fn a_copy_flips_turns_and_pastes_even_over_an_edge() {
     let clip = run.copy(Area::whole(uvec2(3, 2))).unwrap();
     assert_eq!(clip.mirrored().materials, [3, 2, 1, 1, 0, 4]);
     assert_eq!(clip.upside_down().materials, [4, 0, 1, 1, 2, 3]);
-    assert_eq!(clip.rotated(), Clip { size: uvec2(2, 3), materials: vec![3, 1, 2, 0, 1, 4] });
+    assert_eq!(clip.rotated(), Clip::new(uvec2(2, 3), vec![3, 1, 2, 0, 1, 4]));
     run.apply(&Edit::Paste { clip: Arc::new(clip), corner: ivec2(-1, -1) }).unwrap();
     assert_eq!(run.copy(Area::whole(uvec2(3, 1))).unwrap().materials, [1, 1, 3]);
 }
 
 #[test]
-fn an_image_loads_by_nearest_colour() {
-    let pixels = [[0, 0, 0, 255], [230, 190, 100, 255], [50, 130, 240, 255], [230, 190, 100, 0]];
-    let mut run = start(&world([4, 1], "", |_, _| STONE));
-    run.apply(&Edit::Picture(Arc::new(image::RgbaImage::from_raw(4, 1, pixels.concat()).unwrap()))).unwrap();
-    assert_eq!(run.sim().state().unwrap().get::<u8>("materials").unwrap(), [AIR, SAND, WATER, AIR]);
+fn a_pasted_source_pours_what_its_original_does_also_from_a_saved_scene() {
+    let folder = Folder::new();
+    let scene = "sim = 'powder'\nseed = 1\nparams = { width = 20, height = 9 }
+        shape = [{ tool = 'source', rect = [0, 5, 3, 6] }, { tool = 'sand', rect = [0, 6, 3, 7] }]
+        event = [{ step = 9, tool = 'air', replace = 'sand', rect = [0, 0, 20, 9] }]";
+    let base = simdeck::Setup::open(&folder.write("s.toml", scene)).unwrap();
+    let mut run = after(9, &base);
+    assert_eq!(stat(&run, "sand"), 0.0, "air erases");
+    let clip = run.copy(Area { min: uvec2(2, 5), max: uvec2(4, 6) }).unwrap().mirrored();
+    assert_eq!(clip.pours, [AIR, SAND]);
+    let paste = Edit::Paste { clip: Arc::new(clip), corner: ivec2(16, 5) };
+    run.apply(&paste).unwrap();
+    run.advance(12).unwrap();
+    assert!(run.copy(Area { min: uvec2(14, 0), max: uvec2(20, 9) }).unwrap().materials.contains(&SAND));
+
+    let events = vec![simdeck::sims::Event { step: 9, edit: paste }];
+    let path = folder.path("saved.toml");
+    let saving = simdeck::internals::documents::scene::write(&path, &base, events, &GPU);
+    simdeck::internals::base::pending::block_on(saving).unwrap();
+    assert!(after(21, &simdeck::Setup::open(&path).unwrap()).state().unwrap() == run.state().unwrap());
+}
+
+#[test]
+fn a_source_that_a_reaction_makes_or_a_file_gives_pours_nothing_unknown() {
+    let folder = Folder::new();
+    let materials = folder.write("m.toml", "[stone]\nkind = 'source'\n[ash]\nkind = 'source'");
+    let volcano = setup("powder/volcano", "").with("materials", materials.display()).unwrap();
+    let state = simdeck::sims::State::default().with("materials", vec![20, AIR]).with("flags", vec![99u8, 0]);
+    for setup in [volcano, setup("powder/tiny", "width=2 height=1").with_state(state)] {
+        let run = after(600, &setup);
+        assert!(start(&run.snapshot().unwrap()).state().unwrap() == run.state().unwrap());
+    }
 }

@@ -10,7 +10,7 @@ use crate::render::Colour;
 const BUILT_IN: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/materials.toml"));
 pub const AIR: u8 = bits::AIR as u8;
 pub const WALL: u8 = bits::WALL as u8;
-const FIRST_USER_ID: u8 = 128;
+pub const FIRST_USER_ID: u8 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(try_from = "String")]
@@ -77,6 +77,14 @@ impl Materials {
 
     pub fn named(&self, name: &str) -> Option<&Material> {
         self.all.iter().find(|material| material.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether ageing or a reaction can leave a source, as when a file has turned stone into one.
+    pub(super) fn makes_sources(&self) -> bool {
+        let remains = self.all.iter().map(|material| material.becomes);
+        let mut products =
+            self.reactions.iter().flat_map(|reaction| reaction.products).flatten().chain(remains);
+        products.any(|id| self.with_id(id).is_some_and(|material| material.kind == Kind::Source))
     }
 
     /// By id, whether a material has it.

@@ -20,6 +20,12 @@ pub struct Numbers {
 impl Numbers {
     /// A finite number. `place` is kept, in case it turns out to be in doubt.
     pub fn parse(&mut self, text: &str, place: u64) -> Option<f64> {
+        // The typographer's minus, which spreadsheets in some countries write.
+        if let Some(magnitude) =
+            text.strip_prefix('−').filter(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
+        {
+            return self.parse(magnitude, place).map(|number| -number);
+        }
         let Some(last_mark) = text.bytes().rposition(|byte| byte == b'.' || byte == b',') else {
             return finite(text);
         };

@@ -210,8 +210,8 @@ fn find_header(start: &[u8], delimiter: u8, wanted: &Columns) -> Option<Layout> 
 /// Where each wanted column is, if the required ones are there exactly once.
 fn find_columns(headings: &[&str], wanted: &Columns) -> Option<Vec<Option<usize>>> {
     let only_place = |name: &&str| {
-        let mut places =
-            (0..headings.len()).filter(|&index| bare(headings[index]).eq_ignore_ascii_case(name));
+        let mut places = (0..headings.len())
+            .filter(|&index| bare(headings[index]).replace([' ', '-'], "_").eq_ignore_ascii_case(name));
         places.next().filter(|_| places.next().is_none())
     };
     let columns: Vec<_> = wanted.names.iter().map(only_place).collect();

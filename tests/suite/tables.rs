@@ -13,7 +13,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "\u{feff}x,y,vx,vy\r\n0.5,0.25,1,-2\r\n0,1,0,0",
         "x,y,vx,vy\r0.5,0.25,1,-2\r0,1,0,0\r",
         "My particles\n\n X ,Y,VX,Vy\n\n0.5, 0.25,1,-2\n,,,\n0,1,0,0\n\n",
-        "x;y;vx;vy\n0,5;0,25;1;-2\n0;1;0;0\n",
+        "x;y;vx;vy\n0,5;0,25;1;−2\n0;1;0;0\n",
         "name\tvy\tvx\ty\tx\na\t-2\t1\t0.25\t5e-1\nb\t0\t0\t1\t0\n",
         "# x y vx vy\n5.0e-01 2.5e-01 1.0e+00 -2.0e+00\n  0   1   0   0 \n# the end\n",
         "# x,y,vx,vy\n0.5 0.25 1 -2\n0 1 0 0\n",

@@ -32,9 +32,13 @@ impl Binding {
     }
 }
 
-/// A shortcut as this system's users know it.
+/// `text`, with any shortcut in it as this system's users know it.
+pub fn for_this_system(text: &str) -> String {
+    if cfg!(target_os = "macos") { text.replace("Ctrl+", "Cmd+") } else { text.into() }
+}
+
 pub fn with_command(key: &str) -> String {
-    format!("{}+{key}", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" })
+    for_this_system(&format!("Ctrl+{key}"))
 }
 
 const fn plain(key: Key, help: &'static str, request: fn() -> Request) -> Binding {

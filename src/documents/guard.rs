@@ -67,10 +67,10 @@ impl FileGuard {
         };
         let mut protected = self.read.iter().filter(|file| file.path.is_file() && !is_replaceable(file));
         if let Some(file) = protected.find(|file| is_same_file(&file.path, path)) {
-            bail!(clash(option, path, &format!("it reads {}", file.path.display())));
+            bail!(clash(option, path, &format!("{}, which this command reads", file.path.display())));
         }
         if Stream::at(path).is_none() && self.claimed.iter().any(|other| is_same_file(other, path)) {
-            bail!(clash(option, path, "it would be written twice"));
+            bail!(clash(option, path, "another of this command's outputs"));
         }
         Ok(())
     }
@@ -104,9 +104,6 @@ impl FileGuard {
     }
 }
 
-fn clash(option: &str, path: &Path, reason: &str) -> Usage {
-    Usage(format!(
-        "{} is named for {option}, and is another of this command's files too: {reason}. Choose another name",
-        path.display()
-    ))
+fn clash(option: &str, path: &Path, victim: &str) -> Usage {
+    Usage(format!("{option} {} would write over {victim}; choose another name", path.display()))
 }

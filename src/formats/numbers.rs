@@ -3,6 +3,8 @@
 //! `1,250` and `1.250` each mean 1.25 in one country and 1250 in another. They are read as 1.25, and the table
 //! is refused unless the rest of it bears that out.
 
+const FIXED_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
+
 /// What the numbers so far have shown about one of the two marks.
 #[derive(Default)]
 struct Mark {
@@ -25,6 +27,10 @@ impl Numbers {
             text.strip_prefix('−').filter(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
         {
             return self.parse(magnitude, place).map(|number| -number);
+        }
+        // French spreadsheets set thousands apart with a space that does not break.
+        if !text.is_ascii() && text.contains(FIXED_SPACES) {
+            return self.parse(&text.replace(FIXED_SPACES, ""), place);
         }
         let Some(last_mark) = text.bytes().rposition(|byte| byte == b'.' || byte == b',') else {
             return finite(text);

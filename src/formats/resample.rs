@@ -37,7 +37,7 @@ pub fn shrunk(image: &RgbaImage, grid: UVec2) -> Cow<'_, RgbaImage> {
     let centre = |cell: UVec2| (2 * cell + 1) * full_size / (2 * size);
     let mut cells = RgbaImage::from_fn(size.x, size.y, |x, y| pixel_at(image, centre(UVec2::new(x, y))));
     let census = Census::of(&cells);
-    let Some(background) = census.background(&cells) else { return Cow::Owned(cells) };
+    let Some(background) = census.background(&cells).map(colour_of) else { return Cow::Owned(cells) };
     let area = Area::whole(size);
     for step in NEIGHBOURS {
         for cell in area.cells() {
@@ -67,6 +67,11 @@ fn is_gap_in_line(cells: &RgbaImage, [from, to]: [UVec2; 2]) -> bool {
     let differs =
         |side| colour_of(pixel_at(cells, side)).distance(colour_of(pixel_at(cells, from))) > TOLERANCE;
     differs(from.with_x(to.x)) && differs(from.with_y(to.y))
+}
+
+/// The colour that a drawing is on. A photograph has none.
+pub fn background_of(image: &RgbaImage) -> Option<Rgba<u8>> {
+    Census::of(image).background(image)
 }
 
 fn pixel_at(image: &RgbaImage, place: UVec2) -> Rgba<u8> {
@@ -100,10 +105,10 @@ impl Census {
     }
 
     /// The commonest colour, if it covers a third of the image. In a photograph none does.
-    fn background(&self, image: &RgbaImage) -> Option<Vec4> {
-        let commonest = colour_of(*image.pixels().max_by_key(|pixel| self.count(**pixel))?);
-        let alike = image.pixels().filter(|pixel| colour_of(**pixel).distance(commonest) < TOLERANCE).count();
-        (3 * alike >= image.pixels().len()).then_some(commonest)
+    fn background(&self, image: &RgbaImage) -> Option<Rgba<u8>> {
+        let commonest = *image.pixels().max_by_key(|pixel| self.count(**pixel))?;
+        let is_alike = |pixel: &&Rgba<u8>| colour_of(**pixel).distance(colour_of(commonest)) < TOLERANCE;
+        (3 * image.pixels().filter(is_alike).count() >= image.pixels().len()).then_some(commonest)
     }
 }
 

@@ -257,7 +257,7 @@ fn write_npz(kind: &Kind, state: &State, params: &Params, out: &mut dyn Write) -
             write_array(spec, array, params, archive.start_array(spec.name)?)?;
         }
     }
-    for param in kind.array_params.iter().filter(|param| params.get(param) != param.default()) {
+    for param in kind.array_params {
         npy::write(archive.start_array(param.name)?, &[], &[params.real(param)])?;
     }
     archive.finish()

@@ -103,7 +103,7 @@ fn wrong_usage_exits_with_2_and_names_the_cause() {
         ("run powder --steps 1 --set drain=1", "true or false"),
         ("run gas --steps 1 --set drag", "KEY=VALUE"),
         ("run box --steps 1 --output out.npy", "box writes .png"),
-        ("run box --steps 1 --stats ./a.csv --output a.csv", "is named for --stats"),
+        ("run box --steps 1 --stats ./a.csv --output a.csv", "--stats ./a.csv would write over"),
         ("run box --steps 1 --stats {step}.csv", "--stats writes one table"),
         ("run box --steps 1 --every 0", "a whole number from 1"),
         ("run box --steps 1 --input in.npy", "box reads .json or .csv"),

@@ -4,7 +4,7 @@ use simdeck::sims::pushers::map::Map;
 
 use crate::support::*;
 
-const CLASH: &str = "is another of this command's files";
+const CLASH: &str = "would write over";
 const PARTICLE: &str = "x,y,vx,vy\n0,0.5,1,0\n";
 
 fn contents(folder: &Folder) -> Vec<(String, Vec<u8>)> {

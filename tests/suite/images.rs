@@ -150,6 +150,24 @@ fn a_photograph_stays_put_and_a_drawing_in_the_palettes_colours_is_those_materia
     }
     let pixels = [colour_of("sand"), WHITE, colour_of("lava"), Rgba([9, 9, 9, 0])];
     assert_eq!(ids(&loaded(RgbaImage::from_fn(4, 1, |x, _| pixels[x as usize]))), [3, 0, 6, 0]);
+
+    // From the middle outward: a fill, its soft edge, the background, a pen's line, and the background again.
+    let drawing = |fill, edge, background| {
+        let image = rings(uvec2(64, 64), |distance| match distance {
+            ..10.0 => fill,
+            ..11.0 => edge,
+            20.0..22.0 => BLACK,
+            _ => background,
+        });
+        let ids = ids(&loaded(image));
+        [32, 47, 53, 60].map(|x| ids[31 * 64 + x])
+    };
+    let [sand, soft, scanned, clear] =
+        [colour_of("sand"), Rgba([235, 210, 160, 255]), Rgba([225, 220, 205, 255]), Rgba([0; 4])];
+    assert_eq!(drawing(sand, soft, WHITE), [3, 0, 1, 0]);
+    assert_eq!(drawing(sand, soft, BLACK), [3, 0, 0, 0]);
+    assert_eq!(drawing(WHITE, WHITE, scanned), [0, 0, 1, 0]);
+    assert_eq!(drawing(clear, clear, clear), [0, 0, 1, 0]);
 }
 
 #[test]

@@ -49,6 +49,7 @@ fn a_mark_between_digits_is_read_only_where_the_table_shows_what_it_means() {
         ("0;1;1,250;0", 1.25),
         ("0;0.5;1.250;0", 1.25),
         ("0;1;1.250,5;0", 1250.5),
+        ("0;1;1\u{202f}250,5;0", 1250.5),
         ("0\t1\t1,250.5\t0", 1250.5),
     ] {
         assert_eq!(speed(rows), Ok(expected), "{rows}");

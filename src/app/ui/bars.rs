@@ -6,7 +6,7 @@ use super::menu;
 use super::theme::{ACCENT, ERROR, MUTED, TEXT};
 use super::widgets::readable;
 use crate::app::deck::Deck;
-use crate::app::keys::with_command;
+use crate::app::keys::{for_this_system, with_command};
 use crate::app::request::Request;
 use crate::documents::scene::STEPS_PER_SECOND;
 use crate::run::history::Activity;
@@ -79,7 +79,7 @@ pub fn caption(deck: &Deck, ui: &mut Ui) {
         for (index, line) in description.lines().take(MAX_CAPTION_LINES).enumerate() {
             let text: String = line.chars().take(MAX_CAPTION_LINE_CHARS).collect();
             let colour = if index == 0 { TEXT } else { MUTED };
-            ui.label(RichText::new(text).color(colour));
+            ui.label(RichText::new(for_this_system(&text)).color(colour));
         }
     });
 }

@@ -4,6 +4,7 @@ use egui::{Atom, Button, IdSalt, Response, RichText, Slider, Ui, Vec2, vec2};
 
 use super::widgets::{heading, in_words, paint_swatch, row_label};
 use crate::app::deck::Deck;
+use crate::app::keys::for_this_system;
 use crate::app::request::Request;
 use crate::app::tab::Tab;
 use crate::app::tool_state::{Gesture, ToolState};
@@ -93,7 +94,7 @@ fn gestures(ui: &mut Ui, tab: &mut Tab) -> Option<Request> {
         ui.spacing_mut().button_padding.x = 4.5;
         for (gesture, name, help) in gestures {
             let button = Button::new(small_text(name)).selected(gesture == tab.tools.gesture);
-            if ui.add_enabled(tab.can_use(gesture), button).on_hover_text(help).clicked() {
+            if ui.add_enabled(tab.can_use(gesture), button).on_hover_text(for_this_system(help)).clicked() {
                 request = Some(Request::Choose(gesture));
             }
         }

@@ -60,7 +60,9 @@ pub fn interact(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Vec<(usize, To
     let is_hand = !has_tool || tab.tools.held_at.is_none() && ui.input(|input| input.modifiers.command);
     let mut slid = Vec2::ZERO;
     if viewport.dragged_by(PointerButton::Middle) || is_hand && viewport.dragged() {
-        slid += viewport.drag_delta();
+        // The first frame's motion may have come before the press.
+        let since_press = ui.input(|input| Some(input.pointer.latest_pos()? - input.pointer.press_origin()?));
+        slid += since_press.filter(|_| viewport.drag_started()).unwrap_or(viewport.drag_delta());
     }
     if let Some(anchor) = deck.chrome.pointer {
         let (scrolled, pinched) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));

@@ -68,7 +68,7 @@ pub fn main(args: &Args) -> Result<()> {
     claim_table(&mut guard, "--output", &args.output)?;
     let journal_path = Journal::path_for(&args.output);
     if let Some(path) = &journal_path {
-        guard.check("the sweep's finished rows", path, Holding::Other)?;
+        guard.check("the sweep's journal", path, Holding::Other)?;
     }
     let stats = plan.stat_names()?;
     let mut journal = Journal::open(journal_path, &plan.fingerprint()?)?;
@@ -125,7 +125,7 @@ fn check_no_other_shard(args: &Args, plan: &Plan) -> Result<()> {
     }
     if !others.is_empty() && (0..plan.total).any(|run| others.contains(&plan.inputs(run))) {
         bail!(Usage(format!(
-            "{} holds another shard's rows; give each shard an output of its own",
+            "{} holds another shard's rows, or an earlier sweep's, which would be lost; give each shard an output of its own, or delete it",
             args.output.display()
         )));
     }

@@ -104,7 +104,7 @@ pub fn paint(gpu: &Gpu, field: &mut Field, paint: &Paint, params: &Params) -> Re
     let shape = paint.shape.clone();
     let stamp = match effect {
         Effect::Gas(operation) => sized_work(area.cell_count(), async move {
-            let covered: Vec<u8> = area.cells().map(|cell| shape.covers(cell).into()).collect();
+            let covered: Vec<u8> = area.cells().map(|cell| u8::from(shape.covers(cell))).collect();
             let mask = Sheet::holding(&gpu, R8Uint, area.size(), &covered)?;
             Ok(Stamp { area, operation, brush, mask, fixtures: None })
         }),

@@ -14,6 +14,7 @@ use super::stamp::{Selection, Stamp, sprinkle_picks};
 use crate::base::error::Usage;
 use crate::base::geometry::{Area, Rect};
 use crate::base::pending::Pending;
+use crate::formats::resample;
 use crate::sims::device::sized_work;
 use crate::sims::{Clip, Edit, ImageRule, Paint, Sandbox, Tool};
 
@@ -114,8 +115,9 @@ impl Powder {
         let gpu = self.gpu.clone();
         let materials = self.materials.clone();
         sized_work(whole.cell_count().max(image.pixels().len()), async move {
+            // Before it is fitted, since the clear margins that it then gains are not its background.
+            let mut palette = Palette::for_image(&materials, &resample::shrunk(&image, whole.size()), rule);
             let image = rule.fit(&image, whole.size());
-            let mut palette = Palette::for_image(&materials, &image, rule);
             let choose = |place: UVec2| Some(palette.material_of(*image.get_pixel(place.x, place.y)));
             Stamp::new(&gpu, whole, &factory, choose).map(Some)
         })

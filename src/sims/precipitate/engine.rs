@@ -85,7 +85,9 @@ impl Container {
             }
             let UVec2 { x, y } = particle.position;
             if container.grid.holds(particle.position) {
-                bail!("particle {number} (counting from 0), at ({x}, {y}), overlaps an earlier one");
+                bail!(
+                    "particle {number} (counting from 0), at ({x}, {y}), overlaps an earlier one; are `particle_width` and `particle_height` those that it had?"
+                );
             }
             bail!(
                 "particle {number} (counting from 0), at ({x}, {y}), is outside the {}×{} container; set `width` and `height` to fit",

@@ -2,6 +2,7 @@
 
 mod backends;
 mod commands;
+mod desktop;
 mod documents;
 mod every_simulation;
 mod faults;

@@ -27,6 +27,7 @@ mod powder;
 mod precipitate;
 mod pushers;
 mod saving;
+mod shader_list;
 mod shaders;
 mod support;
 mod sweeps;

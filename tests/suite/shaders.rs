@@ -1,31 +1,42 @@
 //! Checks of the WGSL that need no GPU.
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use naga::back::PipelineConstants;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use simdeck::internals::gpu::{BoundKernel, Shader, ShapeTable};
-use simdeck::sims::{KINDS, gas, powder};
+use simdeck::internals::gpu::{BoundKernel, Shader};
 
-fn every_shader() -> impl Iterator<Item = (&'static Shader, naga::Module)> {
-    let shaders = KINDS
-        .iter()
-        .flat_map(|kind| kind.shaders)
-        .chain(simdeck::internals::render::SHADERS)
-        .copied()
-        .chain([&simdeck::internals::gpu::COPY]);
-    shaders.map(|shader| match naga::front::wgsl::parse_str(shader.source) {
-        Ok(module) => (shader, module),
-        Err(error) => panic!("{}: {}", shader.name, error.emit_to_string(shader.source)),
-    })
+use crate::shader_list::{TABLES, every_shader};
+
+/// The texts of all the files under one of the project's folders.
+fn texts_under(folder: &Path) -> Vec<String> {
+    let mut texts = Vec::new();
+    for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            texts.extend(texts_under(&path));
+        } else {
+            texts.push(String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned());
+        }
+    }
+    texts
 }
 
-static TABLES: &[&ShapeTable] = &[
-    &gas::STEP_SHAPES,
-    &gas::TOTALS_SHAPES,
-    &powder::STEP_SHAPES,
-    &powder::COUNT_SHAPES,
-    &simdeck::internals::render::COLOUR_SHAPES,
-    &simdeck::internals::gpu::COPY_SHAPES,
-];
+#[test]
+fn no_shader_or_shape_table_is_left_out_of_the_checks() {
+    let has_entry_point = |text: &&String| text.contains("@compute") || text.contains("@vertex");
+    let files = texts_under(Path::new("shaders")).iter().filter(has_entry_point).count();
+    let listed: HashSet<_> = every_shader().map(|(shader, _)| shader.source).collect();
+    assert_eq!(
+        listed.len(),
+        files,
+        "a shader is missing from its `Kind`'s `shaders` or from `render::SHADERS`"
+    );
+
+    let tables = texts_under(Path::new("src")).concat().matches(": ShapeTable =").count();
+    assert_eq!(TABLES.len(), tables, "a shape table is missing from `TABLES` in shader_list.rs");
+}
 
 /// Every switch off, and every switch on, in the shader's default shape and its first for hardware.
 fn settings(shader: &'static Shader, module: &naga::Module) -> Vec<PipelineConstants> {

@@ -39,6 +39,8 @@ impl<W: Write> Writer<W> {
     pub fn start_array(&mut self, name: &str) -> Result<&mut dyn Write> {
         let options =
             SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(true);
+        // Otherwise the archive says which system made it, and its bytes differ between them.
+        let options = options.system(zip::System::Unix);
         self.0.start_file(format!("{name}.npy"), options)?;
         Ok(&mut self.0)
     }

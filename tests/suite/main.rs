@@ -19,6 +19,7 @@ mod layers;
 mod library;
 mod never_waiting;
 mod numpy;
+mod other_desktops;
 mod outputs;
 mod panels;
 mod particle_box;

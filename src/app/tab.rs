@@ -9,7 +9,7 @@ use glam::{DVec2, UVec2};
 
 use super::clock::{Clock, RateMeter};
 use super::notice::Notice;
-use super::readout::Readout;
+use super::readout::{Readouts, STATS_INTERVAL_SECONDS};
 use super::recording::Recording;
 use super::save::Save;
 use super::scene_settings::SceneSettings;
@@ -23,7 +23,7 @@ use crate::documents::autosave::Autosave;
 use crate::documents::kept::KeptFolder;
 use crate::render::Canvas;
 use crate::run::History;
-use crate::run::history::{Activity, EditId, Moment};
+use crate::run::history::{Activity, EditId};
 use crate::sims::{Edit, Param, PictureStatus, Stage, Stat, Value};
 use crate::{LazyGpu, Run, Setup};
 
@@ -32,7 +32,6 @@ const STEP_SPAN: Duration = Duration::from_millis(14);
 /// A replay gets more, since the user is waiting for it.
 const REPLAY_SPAN: Duration = Duration::from_millis(25);
 const HEAVY_STEP: Duration = Duration::from_millis(35);
-const STATS_INTERVAL_SECONDS: f64 = 0.25;
 
 /// What a tab needs to know of a frame.
 #[derive(Clone, Copy)]
@@ -70,9 +69,7 @@ pub struct Tab {
     are_edits_waiting: bool,
     /// Time that passed while the run was behind, for which steps are still due.
     unspent_seconds: f64,
-    stats: Readout<Moment, Vec<Stat>>,
-    stats_asked_at: f64,
-    probe: Readout<(Moment, DVec2), Option<String>>,
+    pub(super) readouts: Readouts,
 
     pub(super) recording: Option<Recording>,
     pub(super) saves: Vec<Save>,
@@ -94,7 +91,7 @@ impl Tab {
         history.can_step();
         until(|| Ok(history.prepare_picture()? == PictureStatus::Current)).await?;
         let stats = history.run().sim().measure();
-        let stats = Readout::holding(history.present(), stats.await?);
+        let readouts = Readouts::holding(history.present(), stats.await?);
         skip_to_pause_if_asked(&mut history);
         Ok(Self {
             paused: false,
@@ -112,9 +109,7 @@ impl Tab {
             behind_since: None,
             are_edits_waiting: false,
             unspent_seconds: 0.0,
-            stats,
-            stats_asked_at: 0.0,
-            probe: Readout::default(),
+            readouts,
             recording: None,
             saves: Vec::new(),
             autosave: Autosave::new(kept_folder),
@@ -140,7 +135,7 @@ impl Tab {
     pub(super) fn is_busy(&self) -> bool {
         let is_frame_due =
             self.recording.as_ref().is_some_and(|video| video.steps_allowed(self.run().step()) == 0);
-        let is_measuring = self.history.is_busy() || self.stats.is_arriving() || self.probe.is_arriving();
+        let is_measuring = self.history.is_busy() || self.readouts.are_arriving();
         // Steps bring measurements without end, and on a slow device one is always on its way.
         let is_stepping = self.previous_frame.is_some();
         self.history.activity().is_some()
@@ -225,7 +220,7 @@ impl Tab {
         let outcome = self.autosave.work(&mut self.history, gpu);
         self.report(outcome);
         self.work_on_recording();
-        let outcome = self.stats.collect().and(self.probe.collect());
+        let outcome = self.readouts.collect();
         self.report(outcome);
     }
 
@@ -384,30 +379,13 @@ impl Tab {
 
     /// Asks for the stats, and for what is under `pointer`, as far as they are out of date.
     pub(super) fn refresh_readouts(&mut self, pointer: Option<DVec2>, now: f64) {
-        if pointer.is_none() {
-            self.probe = Readout::default();
-        }
-        if !self.history.is_caught_up() {
-            return;
-        }
-        let present = self.history.present();
-        if !self.is_running() || now - self.stats_asked_at >= STATS_INTERVAL_SECONDS {
-            self.stats_asked_at = now;
-            self.stats.refresh(present, || self.history.run().sim().measure());
-        }
-        if let Some(point) = pointer {
-            self.probe.refresh((present, point), || self.history.run().sim().read_probe(point));
-        }
+        let is_running = self.is_running();
+        self.readouts.refresh(&self.history, is_running, pointer, now);
     }
 
     /// The latest stats to arrive, with their step. They are exact when paused, and a moment old when running.
     pub fn stats(&self) -> (u64, &[Stat]) {
-        self.stats.latest().map_or((0, &[]), |(moment, stats)| (moment.step, stats))
-    }
-
-    /// What is under the pointer, in words.
-    pub(super) fn probe(&self) -> Option<&str> {
-        self.probe.latest()?.1.as_deref()
+        self.readouts.stats()
     }
 
     /// For when another tab takes its place in the window.
@@ -424,9 +402,7 @@ impl Tab {
             self.paused = false;
         }
         self.leave();
-        self.stats = Readout::default();
-        self.probe = Readout::default();
-        self.stats_asked_at = 0.0;
+        self.readouts = Readouts::default();
         self.behind_since = None;
         self.watch = None;
         self.tools.forget_read();

@@ -1,6 +1,7 @@
 //! What every other layer uses.
 
 pub mod colour;
+pub mod command;
 #[cfg(windows)]
 pub mod console;
 pub mod error;

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use crate::base::command::words_of;
 use crate::base::error::Usage;
 use crate::formats::{Stream, check_writable, has_extension, is_same_file};
 use crate::run::{FileRead, Setup};
-use crate::sims::{Domain, PROGRAM_PREFIX, Param, Value, pushers};
+use crate::sims::{Domain, PROGRAM_PREFIX, Param, Value};
 
 #[derive(Default)]
 pub struct FileGuard {
@@ -50,7 +51,7 @@ impl FileGuard {
 
     /// Any word of an outside bot's command may be its script.
     pub fn protect_bot(&mut self, bot: &str) {
-        let words = bot.strip_prefix(PROGRAM_PREFIX).and_then(pushers::command_words).unwrap_or_default();
+        let words = bot.strip_prefix(PROGRAM_PREFIX).and_then(words_of).unwrap_or_default();
         for word in words {
             self.protect(Path::new(&word));
         }

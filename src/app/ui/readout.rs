@@ -11,7 +11,7 @@ use crate::sims::Legend;
 const ROOM_FOR_BOTH: f32 = 760.0;
 
 pub fn show(deck: &Deck, ui: &mut Ui) {
-    let probe = deck.tabs.current.probe();
+    let probe = deck.tabs.current.readouts.probe();
     ui.horizontal(|ui| {
         if let Some(legend) = deck
             .tabs

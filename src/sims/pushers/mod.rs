@@ -22,7 +22,6 @@ use anyhow::{Context, Result, ensure};
 
 pub use contest::{Match, Player};
 pub use pipes::Fault;
-pub(crate) use pipes::words_of as command_words;
 pub use record::Record;
 
 use super::{

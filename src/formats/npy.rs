@@ -109,15 +109,21 @@ impl<R: Read> Reader<R> {
     }
 }
 
-/// The parser allocates whatever length a header claims, and takes exponential time over nested brackets.
+/// The parser allocates whatever length a header claims, takes exponential time over nested brackets, and
+/// multiplies the shape out unchecked.
 fn has_a_plain_header(start: &[u8]) -> bool {
-    let length = match *start {
-        [_, _, _, _, _, _, 1, _, low, high, ..] | [_, _, _, _, _, _, _, _, low, high, 0, 0, ..] => {
-            u16::from_le_bytes([low, high])
-        }
+    let (length, rest) = match start {
+        [_, _, _, _, _, _, 1, _, low, high, rest @ ..]
+        | [_, _, _, _, _, _, _, _, low, high, 0, 0, rest @ ..] => (u16::from_le_bytes([*low, *high]), rest),
         _ => return false,
     };
-    start.iter().skip(10).take(length.into()).filter(|byte| b"([{".contains(byte)).count() <= 4
+    let header = String::from_utf8_lossy(&rest[..rest.len().min(length.into())]);
+    let words = header.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+    let mut numbers = words.filter(|word| word.starts_with(|first: char| first.is_ascii_digit()));
+    // Two more than each number bounds a sum of them as well as a product.
+    let bound =
+        numbers.try_fold(1u64, |bound, word| bound.checked_mul(word.parse::<u64>().ok()?.checked_add(2)?));
+    bound.is_some() && header.matches(['(', '[', '{']).count() <= 4
 }
 
 pub fn write<T: npyz::AutoSerialize + Pod>(out: &mut dyn Write, shape: &[usize], values: &[T]) -> Result<()> {

@@ -143,7 +143,12 @@ fn an_outside_bot_may_have_backslashes_in_its_path() {
     let on_linux = format!("exec:'{}' bot queue", env!("CARGO_BIN_EXE_simdeck"));
     let expected = succeeds(folder.command(game).arg(on_linux));
     let printed = succeeds(Console::open().command(&folder, game).arg(r"exec:bots\mine.exe bot queue"));
-    assert_eq!(without_seconds(&printed), without_seconds(&expected));
+    let [outcome, expected] = [&printed, &expected].map(|line| {
+        let mut outcome: serde_json::Value = serde_json::from_str(line).unwrap();
+        outcome["red_bot"].take();
+        outcome
+    });
+    assert_eq!(outcome, expected);
     assert!(printed.contains(r#""winner":"red""#), "{printed}");
 }
 

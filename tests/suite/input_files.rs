@@ -60,6 +60,7 @@ fn a_malformed_file_is_refused_with_its_cause() {
         ("gas", npy("<c8", "False", "(1, 1, 3)", [0; 24]), "its type is <c8"),
         ("gas", npy("<f4", &"[".repeat(999), "(1, 1, 3)", []), "not a NumPy .npy file"),
         ("gas", b"\x93NUMPY\x02\x00\xf0\xff\xff\xff{".to_vec(), "not a NumPy .npy file"),
+        ("gas", npy("<f4", "False", "(9223372036854775807, 4, 3)", []), "not a NumPy .npy file"),
         ("gas", floats([-1.0, 0.0, 0.0]), "row 0, column 0 holds -1"),
         ("gas", floats([1.0, f32::NAN, 0.0]), "holds NaN"),
         ("powder", npy("|u1", "False", "(1, 2)", [0, 127]), "column 1 of the grid holds 127"),

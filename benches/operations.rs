@@ -71,7 +71,7 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> simdeck::Result<Vec<(String, f64)>> 
     }
     let paths = [folder.path().join("a.gif")];
     let request = Request { paths: &paths, stats: None, size: Some(uvec2(640, 480)), is_sampled: &|_| true };
-    let mut video = Outputs::new(&run, gpu, &request)?;
+    let mut video = Outputs::new(&mut run, gpu, &request)?;
     time("a 640×480 GIF frame", &mut || Ok(video.sample(&mut run)?))?;
 
     let mut history = History::new(setup, gpu)?;

@@ -65,8 +65,12 @@ pub fn main() -> ExitCode {
     }
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
     let mut outcome = dispatch(&cli);
-    // The window changes its backend by itself.
-    while outcome.is_err() && cli.command.is_some() && crate::gpu::take_call_for_another_backend() {
+    // The window changes its backend by itself. A command that has written a file may have replaced its own start.
+    while outcome.is_err()
+        && cli.command.is_some()
+        && !crate::formats::has_written()
+        && crate::gpu::take_call_for_another_backend()
+    {
         outcome = dispatch(&cli);
     }
     let Err(error) = outcome else { return ExitCode::SUCCESS };

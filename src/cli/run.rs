@@ -57,7 +57,7 @@ pub fn main(args: &Args) -> Result<()> {
         size: args.size,
         is_sampled: &is_sampled,
     };
-    let mut outputs = Outputs::new(&run, &gpu, &request)?;
+    let mut outputs = Outputs::new(&mut run, &gpu, &request)?;
     let every = outputs.are_periodic().then_some(args.every);
     let progress = Progress::new(args.steps, "steps");
     let outcome =

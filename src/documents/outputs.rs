@@ -47,7 +47,7 @@ enum Output {
 
 impl Outputs {
     /// Checks all that can be checked before the run, so that a slip in a name does not waste it.
-    pub fn new(run: &Run, gpu: &LazyGpu, request: &Request) -> Result<Self> {
+    pub fn new(run: &mut Run, gpu: &LazyGpu, request: &Request) -> Result<Self> {
         let size = request.size.unwrap_or(run.picture_size());
         let mut guard = FileGuard::of(run.setup());
         let mut offscreen = None;
@@ -72,6 +72,11 @@ impl Outputs {
         }
         if let Some(path) = request.stats {
             claim_table(&mut guard, "--stats", path)?;
+        }
+
+        if let Some(target) = &mut offscreen {
+            // A shader that does not compile is better found now than after the run.
+            run.render(target)?;
         }
 
         let mut open = Vec::new();

@@ -3,12 +3,20 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::Draft;
 use super::paths::{Stream, behind_links, folder_of, unused_name};
 use crate::base::job;
+
+static HAS_WRITTEN: AtomicBool = AtomicBool::new(false);
+
+/// Whether this process has put a file in place or opened a stream, so that starting over would not be the same.
+pub fn has_written() -> bool {
+    HAS_WRITTEN.load(Ordering::Relaxed)
+}
 
 /// A file being written. Dropping it leaves whatever was at its path untouched.
 pub struct PendingFile {
@@ -48,6 +56,7 @@ impl PendingFile {
             None => draft_for(path).map(Sink::Draft),
         };
         let sink = sink.with_context(|| cannot_write(path))?;
+        HAS_WRITTEN.fetch_or(matches!(sink, Sink::Stream(_)), Ordering::Relaxed);
         Ok(Self { name: path.into(), sink: BufWriter::with_capacity(1 << 16, sink) })
     }
 
@@ -97,6 +106,7 @@ fn is_held_open(path: &Path) -> bool {
 fn move_into_place(draft: Draft, destination: &Path) -> Result<()> {
     let whole = draft.close()?;
     job::check()?;
+    HAS_WRITTEN.store(true, Ordering::Relaxed);
     let Err(refusal) = whole.persist(destination) else { return Ok(()) };
     // The work that went into the file is not thrown away for want of its name.
     let rescued = unused_name(destination, "new");

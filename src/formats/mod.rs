@@ -21,7 +21,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use crate::base::error::Usage;
 
-pub use atomic::{Completion, PendingFile, cannot_write, check_writable, write_atomically};
+pub use atomic::{Completion, PendingFile, cannot_write, check_writable, has_written, write_atomically};
 pub use paths::{Stream, has_extension, is_same_file};
 
 /// The most that a scene, with all that was drawn in it, may hold.

@@ -45,3 +45,27 @@ fn a_simulation_that_cannot_start_says_why_in_its_tab_and_the_others_go_on() {
     panels.press(Key::Num4);
     assert!(panels.run().step() >= step && panels.deck().title() == "Box - simdeck");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_command_tries_each_backend_before_it_gives_up_on_a_shader() {
+    use std::process::Command;
+    // A copy of the program with a slip in powder's step, which no backend can compile.
+    let folder = Folder::new();
+    let mut program = std::fs::read(env!("CARGO_BIN_EXE_simdeck")).unwrap();
+    let function = b"fn age_cell";
+    let place = program.windows(function.len()).position(|bytes| bytes == function).unwrap();
+    program[place] = b'!';
+    // Installed by another process, since a file that this one has had open for writing may be busy.
+    succeeds(Command::new("install").args([folder.write("copy", program), folder.path("simdeck")]));
+    let command = |target| {
+        let mut command = Command::new(folder.path("simdeck"));
+        command.args(["run", target, "--steps", "1"]).env_remove("WGPU_BACKEND");
+        command
+    };
+    let output = command("powder").env("RUST_LOG", "simdeck=error").output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(errors.matches("[ERROR simdeck").count() >= 2, "it tries Vulkan and OpenGL: {errors}");
+    assert!(output.status.code() == Some(1) && errors.contains("cannot compile the shader powder/step"));
+    succeeds(&mut command("gas"));
+}

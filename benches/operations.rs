@@ -65,6 +65,9 @@ fn measure(setup: &Setup, gpu: &LazyGpu) -> simdeck::Result<Vec<(String, f64)>> 
     for format in setup.kind.all_formats() {
         let path = folder.path().join("a").with_extension(format.extension);
         time(&format!("write .{}", format.extension), &mut || run.export(&path))?;
+        if format.read.is_none() {
+            continue;
+        }
         time(&format!("open .{}", format.extension), &mut || {
             Run::new(&setup.clone().with_input(&path)?, gpu).map(drop)
         })?;

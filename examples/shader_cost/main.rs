@@ -6,6 +6,8 @@ mod assembly;
 mod compiler;
 mod gas;
 mod powder;
+#[path = "../../tests/suite/shader_list.rs"]
+mod shader_list;
 mod variants;
 
 use anyhow::{Context, Result, ensure};
@@ -18,7 +20,7 @@ use gas::Sample;
 
 const MOST_VGPRS: u64 = 96;
 /// Reported, but not held to the limit on registers.
-const EXEMPT: [&str; 2] = ["gas/forces", "powder/level"];
+const EXEMPT: [&str; 1] = ["powder/level"];
 /// Instructions a cell must be under these.
 const GAS_LIMIT: f64 = 275.0;
 const POWDER_LIMIT: f64 = 140.0;

@@ -1,15 +1,14 @@
-//! Lists every compute kernel in every hardware shape, with every setting of its switches.
+//! Lists every compute kernel in every hardware shape, with the settings of its switches.
 
 use anyhow::{Context, Result};
-use simdeck::internals::gpu::{COPY, COPY_SHAPES, Shader, Shape, ShapeTable, Variant};
-use simdeck::internals::render::{self, COLOUR_SHAPES};
-use simdeck::sims::{KINDS, gas, powder};
+use simdeck::internals::gpu::{Shader, Shape, Variant};
+use simdeck::internals::render::COLOUR_SHAPES;
 
-static TABLES: &[&ShapeTable] =
-    &[&gas::STEP_SHAPES, &gas::TOTALS_SHAPES, &powder::STEP_SHAPES, &powder::COUNT_SHAPES, &COPY_SHAPES];
+use crate::shader_list::{TABLES, every_shader, is_worth_checking};
+
 const SHAPE_CONSTANTS: [&str; 3] = ["WORKGROUP_WIDTH", "WORKGROUP_HEIGHT", "STRIP_ROWS"];
 /// A constant that picks one of several things, such as a view, is tried up to this.
-const MOST_CHOICES: u32 = 8;
+const MOST_CHOICES: u32 = 5;
 
 pub struct Kernel {
     pub shader: &'static Shader,
@@ -21,9 +20,7 @@ pub struct Kernel {
 
 pub fn kernels() -> Result<Vec<Kernel>> {
     let mut kernels = Vec::new();
-    let shaders = KINDS.iter().flat_map(|kind| kind.shaders).chain(render::SHADERS).copied();
-    for shader in shaders.chain([&COPY]) {
-        let module = naga::front::wgsl::parse_str(shader.source)?;
+    for (shader, module) in every_shader() {
         if module.entry_points.iter().all(|entry| entry.stage != naga::ShaderStage::Compute) {
             continue;
         }
@@ -52,7 +49,7 @@ fn shapes(shader: &Shader, module: &naga::Module) -> Result<Vec<Option<Shape>>> 
     Ok(table.hardware.iter().map(|(_, shape)| Some(*shape)).collect())
 }
 
-/// Every combination of values for the constants that are neither a shape nor worked out from one.
+/// The combinations of values for the constants that are neither a shape nor worked out from one.
 fn settings(module: &naga::Module) -> Vec<Vec<(&'static str, f64)>> {
     let mut settings = vec![Vec::new()];
     for (_, constant) in module.overrides.iter() {
@@ -71,5 +68,6 @@ fn settings(module: &naga::Module) -> Vec<Vec<(&'static str, f64)>> {
         }
         settings = longer;
     }
+    settings.retain(|setting| is_worth_checking(&Vec::from_iter(setting.iter().map(|(_, value)| *value))));
     settings
 }

@@ -52,14 +52,11 @@ fn load_one(x: Folded, y: Folded) -> Cell {
     return as_folded(cell_in(load_four(x.index, y), x.index), x);
 }
 
-fn load_at(place: vec2<i32>) -> Cell {
-    return load_one(fold_x(place.x), fold_y(place.y));
-}
-
 fn choose(otherwise: Cell, chosen: Cell, condition: bool) -> Cell {
     return Cell(
         select(otherwise.density, chosen.density, condition),
         select(otherwise.velocity, chosen.velocity, condition),
+        select(otherwise.temperature, chosen.temperature, condition),
         select(otherwise.dye, chosen.dye, condition),
         select(otherwise.mark, chosen.mark, condition),
     );

@@ -1,40 +1,50 @@
-// Emitters, sinks and obstacles. The transport knows nothing of them: gas is kept out of an obstacle
-// by leaving no cell a velocity that could take it there.
+// The table of emitters, and of obstacles' surfaces.
 
-import super::grid::{Cell, DYE, MAX_MOVE, MIN_DENSITY, grid};
-import super::marks::{BLOCKED_SHIFT, CLEARANCE_SHIFT, FIXTURE};
+import super::grid::{Cell, DYE, MAX_MOVE, MIN_DENSITY};
+import super::marks::{FIXTURE, body_of};
 
-// For each fixture, a row of (density, vx, vy, strength) and a row of dye.
-@group(0) @binding(8) var emitters: texture_2d<f32>;
+// A column for each kind of fixture: density, vx, vy and strength. A sink's gas is a vacuum, and no fixture
+// has no strength. The density is negated if the emitter only tops its cells up to it.
+const EMITTED_GAS = 0u;
+// The same columns: dye, and temperature.
+const EMITTED_DYE = 1u;
+// A column for each body: the velocity that its surface would have at the origin, its spin, and its
+// temperature, which is 0 if it insulates.
+const SURFACE = 2u;
 
-// A hair under a whole cell, so that rounding cannot carry gas into the next one.
-const SAFE_SHARE = 0.9999;
+@group(0) @binding(8) var fixtures: texture_2d<f32>;
 
-// Draws the cell toward its emitter's gas. A sink's is a vacuum, and no fixture has no strength.
-fn apply_emitter(cell: Cell) -> Cell {
-    let fixture = cell.mark & FIXTURE;
-    let emitter = textureLoad(emitters, vec2(fixture, 0u), 0);
-    let pull = min(emitter.w * grid.dt, 1.0);
-    let density = mix(cell.density, emitter.x, pull);
-    let fresh = min(pull * emitter.x / max(density, MIN_DENSITY), 1.0);
-    var dye = cell.dye;
+struct Surface {
+    velocity: vec2<f32>,
+    temperature: f32,
+}
+
+fn emitted_gas(mark: u32) -> vec4<f32> {
+    return textureLoad(fixtures, vec2(mark & FIXTURE, EMITTED_GAS), 0);
+}
+
+fn emitter_strength(mark: u32) -> f32 {
+    return emitted_gas(mark).w;
+}
+
+// Draws the cell the share `pull` of the way toward its emitter's gas, whose velocity is multiplied by `tone`.
+fn apply_emitter(old: Cell, pull: f32, tone: f32) -> Cell {
+    let gas = emitted_gas(old.mark);
+    let rest = textureLoad(fixtures, vec2(old.mark & FIXTURE, EMITTED_DYE), 0);
+    let wanted = select(gas.x, max(-gas.x, old.density), gas.x < 0.0);
+    var cell = old;
+    cell.density = mix(old.density, wanted, pull);
+    let fresh = min(pull * wanted / max(cell.density, MIN_DENSITY), 1.0);
+    cell.velocity = mix(old.velocity, tone * gas.yz, fresh);
+    cell.temperature = mix(old.temperature, rest.w, fresh);
     if DYE {
-        dye = mix(dye, textureLoad(emitters, vec2(fixture, 1u), 0).rgb, fresh);
+        cell.dye = mix(old.dye, rest.rgb, fresh);
     }
-    return Cell(density, mix(cell.velocity, emitter.yz, fresh), dye, cell.mark);
+    return cell;
 }
 
-fn is_blocked(mark: u32, way: vec2<i32>) -> bool {
-    return ((mark >> (BLOCKED_SHIFT + u32(3 * way.y + way.x + 4))) & 1u) != 0u;
-}
-
-fn avoid_obstacles(velocity: vec2<f32>, mark: u32) -> vec2<f32> {
-    let way = vec2<i32>(sign(velocity));
-    let at_side = vec2(is_blocked(mark, vec2(way.x, 0)), is_blocked(mark, vec2(0, way.y)));
-    // At a corner, it slides along the side that it moves along faster.
-    let is_flatter = abs(velocity.x) > abs(velocity.y);
-    let meets_corner = is_blocked(mark, way) & !any(at_side);
-    let at_corner = vec2(!is_flatter, is_flatter) & vec2(meets_corner);
-    let limit = vec2(SAFE_SHARE * (MAX_MOVE - f32(mark >> CLEARANCE_SHIFT)) / max(grid.dt, 1e-6));
-    return select(clamp(velocity, -limit, limit), vec2(0.0), at_side | at_corner);
+fn surface_of(mark: u32, point: vec2<f32>) -> Surface {
+    let motion = textureLoad(fixtures, vec2(body_of(mark), SURFACE), 0);
+    let velocity = motion.xy + motion.z * vec2(-point.y, point.x);
+    return Surface(clamp(velocity, vec2(-MAX_MOVE), vec2(MAX_MOVE)), motion.w);
 }

@@ -1,93 +1,118 @@
-// All that acts on the gas before it moves. The step leaves this out when nothing does.
+// All that acts on the gas before the classic rule moves it. The step leaves this out when nothing does.
 
 import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
-import super::edges::{choose, fold_y, load_at, load_four};
-import super::fixtures::{apply_emitter, avoid_obstacles};
-import super::flux::{Flux, balance, flux};
-import super::grid::{Cell, FIXTURES, MIN_DENSITY, WALLS, cell_in, cells_of, grid};
+import super::edges::{fold_x, fold_y, load_one};
+import super::exchange::{Gains, with_exchange};
+import super::fixtures::{apply_emitter, emitter_strength};
+import super::grid::{Cell, Cells, FIXTURES, MIN_DENSITY, cell_in, cells_of, grid, load_cells};
+import super::inflow::inflow_at;
+import super::obstacles::avoid_obstacles;
 import super::reach::{mark_reach, take_reach};
 import super::store::store_cells;
-import super::strips::{Columns, WHOLE_TEXELS, columns_from, load_row, strip_corner};
-import super::swirl::swirls;
+import super::strips::strip_corner;
+import super::swirl::{SWIRL, confinement, curl};
 
+// Whether there is diffusion or viscosity.
 override FLUXES = false;
-override SWIRL = false;
 
-// Through the five faces beside and between the row's four cells.
-fn side_fluxes(row: array<Cell, 6>, columns: Columns, y: i32) -> array<Flux, 5> {
-    let x = columns.left;
-    let inside = columns.inside;
-    let beyond = load_at(vec2(x + inside + 1, y));
-    return array(
-        flux(load_at(vec2(x - 2, y)), row[0], row[1], row[2], false),
-        flux(row[0], row[1], row[2], choose(row[3], beyond, inside == 1), false),
-        flux(row[1], row[2], row[3], choose(row[4], beyond, inside == 2), false),
-        flux(row[2], row[3], row[4], choose(row[5], beyond, inside == 3), false),
-        flux(row[3], row[4], row[5], beyond, false),
-    );
+// What is gathered of the nine cells round one, as they come row by row from the lower left.
+struct Surroundings {
+    gains: Gains,
+    // The velocities of the latest three cells, of the three before those, and of the three before those.
+    above: mat3x2<f32>,
+    level: mat3x2<f32>,
+    below: mat3x2<f32>,
 }
 
-fn top_fluxes(x: i32, y: i32) -> array<Flux, 4> {
-    let a = load_four(x, fold_y(y - 1));
-    let b = load_four(x, fold_y(y));
-    let c = load_four(x, fold_y(y + 1));
-    let d = load_four(x, fold_y(y + 2));
-    return array(
-        flux(cell_in(a, 0), cell_in(b, 0), cell_in(c, 0), cell_in(d, 0), true),
-        flux(cell_in(a, 1), cell_in(b, 1), cell_in(c, 1), cell_in(d, 1), true),
-        flux(cell_in(a, 2), cell_in(b, 2), cell_in(c, 2), cell_in(d, 2), true),
-        flux(cell_in(a, 3), cell_in(b, 3), cell_in(c, 3), cell_in(d, 3), true),
-    );
+fn with_neighbour(so_far: Surroundings, cell: Cell, other: Cell, shares_a_face: bool) -> Surroundings {
+    var around = so_far;
+    if FLUXES && shares_a_face {
+        around.gains = with_exchange(so_far.gains, cell, other);
+    }
+    if SWIRL {
+        around.below = mat3x2(so_far.below[1], so_far.below[2], so_far.level[0]);
+        around.level = mat3x2(so_far.level[1], so_far.level[2], so_far.above[0]);
+        around.above = mat3x2(so_far.above[1], so_far.above[2], other.velocity);
+    }
+    return around;
 }
 
-fn update_cell(old: Cell, place: vec2<i32>, gained: Flux, swirl: vec2<f32>) -> Cell {
-    let mass = old.density + gained.mass;
+fn swirl_of(around: Surroundings) -> vec2<f32> {
+    return grid.swirl * confinement(vec4(
+        curl(around.below[0], around.below[1], around.level[0], around.level[1]),
+        curl(around.below[1], around.below[2], around.level[1], around.level[2]),
+        curl(around.level[0], around.level[1], around.above[0], around.above[1]),
+        curl(around.level[1], around.level[2], around.above[1], around.above[2]),
+    ));
+}
+
+// `inflow` is the mass flux of a tunnel's gas into the cell. It comes at density 1, so that is its speed too.
+fn update_cell(old: Cell, around: Surroundings, inflow: f32) -> Cell {
+    var gains = around.gains;
+    let let_in = inflow * grid.dt;
+    gains.momentum += let_in * (vec2(inflow, 0.0) - old.velocity);
+    gains.dye -= let_in * old.dye;
+
+    let mass = old.density + grid.diffusion * gains.excess + let_in;
     let per_mass = 1.0 / max(mass, MIN_DENSITY);
-    // Against a wall a cell feels half the gradient of pressure, so half its weight keeps it in balance.
-    let at_wall = (grid.edges == vec2(WALLS)) & ((place == vec2(0)) | (place == grid.size - 1)) & vec2(grid.pressure > 0.0);
-    let lift = vec2(0.0, grid.buoyancy * max(old.dye.r, max(old.dye.g, old.dye.b)));
-    let acceleration = grid.acceleration * select(vec2(1.0), vec2(0.5), at_wall) + lift + swirl;
+    var acceleration = grid.acceleration + vec2(0.0, grid.buoyancy * max(old.dye.r, max(old.dye.g, old.dye.b)));
+    if SWIRL {
+        acceleration += swirl_of(around);
+    }
     // Speed past what the transport honours would only build up unseen. What the gas has already, it keeps.
     let limit = max(vec2(grid.max_move / max(grid.dt, 1.0 / 64.0)), abs(old.velocity));
-    let velocity = old.velocity + (gained.momentum - gained.mass * old.velocity) * per_mass + acceleration;
-    let dye = saturate(old.dye + (gained.dye - gained.mass * old.dye) * per_mass);
+    let velocity = old.velocity + gains.momentum * per_mass + acceleration;
 
-    var cell = Cell(mass * grid.mass_kept, clamp(velocity * grid.velocity_kept, -limit, limit), dye * grid.dye_kept, old.mark);
+    var cell = old;
+    cell.density = mass * grid.mass_kept;
+    cell.velocity = clamp(velocity * grid.velocity_kept, -limit, limit);
+    cell.dye = saturate(old.dye + gains.dye * per_mass) * grid.dye_kept;
     if FIXTURES {
-        cell = apply_emitter(cell);
+        cell = apply_emitter(cell, min(emitter_strength(cell.mark) * grid.dt, 1.0), 1.0);
         cell.velocity = avoid_obstacles(cell.velocity, cell.mark);
     }
     return cell;
 }
 
+// For when no cell needs another.
+fn update_each_alone(cells: Cells, inflow: f32) -> Cells {
+    return cells_of(
+        update_cell(cell_in(cells, 0), Surroundings(), inflow),
+        update_cell(cell_in(cells, 1), Surroundings(), 0.0),
+        update_cell(cell_in(cells, 2), Surroundings(), 0.0),
+        update_cell(cell_in(cells, 3), Surroundings(), 0.0),
+    );
+}
+
+// One cell and one neighbour at a time, which takes the fewest registers. The cache serves the repeated reads.
+fn update_in_turn(cells: Cells, corner: vec2<i32>, inflow: f32) -> Cells {
+    var queue = cells;
+    for (var lane = 0; lane < 4; lane++) {
+        let cell = cell_in(queue, 0);
+        var around = Surroundings();
+        // The odd ones share a face with it, and only the swirl needs the rest.
+        for (var neighbour = select(1, 0, SWIRL); neighbour < 9; neighbour += select(2, 1, SWIRL)) {
+            let place = corner + vec2(lane + neighbour % 3 - 1, neighbour / 3 - 1);
+            around = with_neighbour(around, cell, load_one(fold_x(place.x), fold_y(place.y)), neighbour % 2 == 1);
+        }
+        let updated = update_cell(cell, around, select(0.0, inflow, lane == 0));
+        queue = cells_of(cell_in(queue, 1), cell_in(queue, 2), cell_in(queue, 3), updated);
+    }
+    return queue;
+}
+
 fn update_strip(corner: vec2<i32>) {
-    let x = corner.x;
-    let columns = columns_from(x, WHOLE_TEXELS);
-    var bottom = array<Flux, 4>();
-    // The row under the strip gives its first row's bottom faces.
-    for (var y = corner.y - i32(FLUXES); y < min(corner.y + STRIP_ROWS, grid.size.y); y++) {
-        var top = array<Flux, 4>();
-        if FLUXES {
-            top = top_fluxes(x, y);
+    for (var y = corner.y; y < min(corner.y + STRIP_ROWS, grid.size.y); y++) {
+        var inflow = 0.0;
+        if grid.is_tunnel != 0u && corner.x == 0 {
+            inflow = inflow_at(y);
         }
-        if y >= corner.y {
-            let row = load_row(columns, fold_y(y));
-            var side = array<Flux, 5>();
-            var swirl = mat4x2<f32>();
-            if FLUXES {
-                side = side_fluxes(row, columns, y);
-            }
-            if SWIRL {
-                swirl = swirls(load_row(columns, fold_y(y - 1)), row, load_row(columns, fold_y(y + 1)));
-            }
-            store_cells(x, y, cells_of(
-                update_cell(row[1], vec2(x, y), balance(side[0], side[1], bottom[0], top[0]), swirl[0]),
-                update_cell(row[2], vec2(x + 1, y), balance(side[1], side[2], bottom[1], top[1]), swirl[1]),
-                update_cell(row[3], vec2(x + 2, y), balance(side[2], side[3], bottom[2], top[2]), swirl[2]),
-                update_cell(row[4], vec2(x + 3, y), balance(side[3], side[4], bottom[3], top[3]), swirl[3]),
-            ));
+        let cells = load_cells(corner.x >> 2u, y);
+        if FLUXES || SWIRL {
+            store_cells(corner.x, y, update_in_turn(cells, vec2(corner.x, y), inflow));
+        } else {
+            store_cells(corner.x, y, update_each_alone(cells, inflow));
         }
-        bottom = top;
     }
 }
 

@@ -1,6 +1,11 @@
-// The gas's layout. A texel holds one quantity for four cells of a row, and three quantities lie side
-// by side: density, vx and vy in one texture, and the dye's red, green and blue in another.
-// Cells past the right edge are zero.
+// The gas's two layouts.
+//
+// For the classic rule, a texel holds one quantity for four cells of a row, and three quantities lie side
+// by side: density, vx and vy in one texture, and the dye's red, green and blue in another. Cells past the
+// right edge are zero.
+//
+// With pressure the layout is packed: a texel holds one cell's density, vx, vy and temperature, or its dye.
+// The marks are four to a texel in both.
 
 import super::marks::{FIXTURE, OBSTACLE};
 
@@ -16,7 +21,7 @@ const WRAP = 0u;
 const WALLS = 1u;
 const OPEN = 2u;
 
-// Every rate is for one substep.
+// Every rate is for one substep of the classic rule. With pressure, `dt` is a whole step.
 struct Grid {
     size: vec2<i32>,
     edges: vec2<u32>,
@@ -28,13 +33,19 @@ struct Grid {
     dye_kept: f32,
     diffusion: f32,
     viscosity: f32,
-    pressure: f32,
-    damping: f32,
-    sharpening: f32,
+    sound_speed: f32,
+    // Pressure is density × temperature × this.
+    gas_constant: f32,
+    // If 1, the left and right edges are a tunnel's, and otherwise count as open.
+    is_tunnel: u32,
     swirl: f32,
     buoyancy: f32,
     // The tile of the first workgroup. It is above the bottom row only when a long step goes in bands.
     first_tile: vec2<u32>,
+    // The share of its lifetime by which smoke ages.
+    smoke_ageing: f32,
+    // A bit for each axis beyond whose open edges there is gas at density 1, and not a vacuum.
+    ambient_edges: u32,
 }
 
 @group(0) @binding(0) var<uniform> grid: Grid;
@@ -46,6 +57,7 @@ struct Grid {
 struct Cell {
     density: f32,
     velocity: vec2<f32>,
+    temperature: f32,
     dye: vec3<f32>,
     mark: u32,
 }
@@ -88,13 +100,22 @@ fn lane(values: vec4<f32>, x: i32) -> f32 {
     return select(pair.x, pair.y, (x & 1) != 0);
 }
 
+fn mark_in(marks: vec4<u32>, x: i32) -> u32 {
+    let pair = select(marks.xy, marks.zw, (x & 2) != 0);
+    return select(pair.x, pair.y, (x & 1) != 0);
+}
+
+fn load_mark(place: vec2<i32>) -> u32 {
+    return mark_in(textureLoad(marks, vec2(place.x >> 2u, place.y), 0), place.x);
+}
+
 fn cell_in(cells: Cells, x: i32) -> Cell {
-    let marks = select(cells.marks.xy, cells.marks.zw, (x & 2) != 0);
     return Cell(
         lane(cells.density, x),
         vec2(lane(cells.vx, x), lane(cells.vy, x)),
+        1.0,
         vec3(lane(cells.dye[0], x), lane(cells.dye[1], x), lane(cells.dye[2], x)),
-        select(marks.x, marks.y, (x & 1) != 0),
+        mark_in(cells.marks, x),
     );
 }
 

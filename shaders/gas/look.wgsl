@@ -13,6 +13,9 @@ struct Look {
     // The speed that an arrow shows at full length, and a screen point's length in cells.
     full_speed: f32,
     point: f32,
+    // One of those in `quantity.wgsl`.
+    quantity: u32,
+    unused: u32,
 }
 
 @group(0) @binding(9) var<uniform> look: Look;

@@ -1,22 +1,23 @@
-// Specks that drift with the gas. They belong to the picture, and never touch the state.
+// Specks that drift with the gas: scattered as tracers, or let go in turn from a rake as lines of smoke.
+// They belong to the picture, and never touch the state.
 
-import super::edges::load_at;
+import super::grid::grid;
 
-const TRACER_LIFE = 400u;
+const TRACER_LIFE = 400.0;
+const SMOKE_LINES = 16u;
+const PUFFS_PER_LINE = 256u;
 
 struct Tracer {
     position: vec2<f32>,
-    // Substeps left, and lives so far.
-    life: u32,
+    // A tracer's substeps left. A puff's age in lifetimes, which is negative while it waits for its turn.
+    life: f32,
     births: u32,
 }
 
 @group(0) @binding(11) var<storage, read_write> tracers: array<Tracer>;
 
-fn velocity_at(point: vec2<f32>) -> vec2<f32> {
-    let low = vec2<i32>(floor(point - 0.5));
-    let part = fract(point - 0.5);
-    let bottom = mix(load_at(low).velocity, load_at(low + vec2(1, 0)).velocity, part.x);
-    let top = mix(load_at(low + vec2(0, 1)).velocity, load_at(low + vec2(1, 1)).velocity, part.x);
-    return mix(bottom, top, part.y);
+// Where a puff's line starts.
+fn nozzle_of(puff: u32) -> vec2<f32> {
+    let height = (f32(puff / PUFFS_PER_LINE) + 0.5) / f32(SMOKE_LINES);
+    return vec2(0.01, height) * vec2<f32>(grid.size);
 }

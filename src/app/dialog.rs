@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use super::deck::Deck;
 use super::notice::Notice;
 use crate::documents::{scene, snapshot};
-use crate::formats::{pictures, video};
+use crate::formats::{pictures, selig, video};
 use crate::sims::{KINDS, Kind};
 
 /// What a file is chosen for.
@@ -19,6 +19,8 @@ pub enum Purpose {
     Scene,
     Data,
     Plot,
+    /// The table of what the probes read.
+    Curves,
     Picture,
     Video,
     /// A folder for the work of a window that is closing.
@@ -35,6 +37,7 @@ impl Purpose {
                     KINDS.iter().flat_map(|kind| &kind.recording).flat_map(|format| format.extensions);
                 let mut extensions = vec![snapshot::EXTENSION, scene::EXTENSION];
                 extensions.extend(recordings.copied().chain(pictures::EXTENSIONS).chain(data));
+                extensions.extend(kind.takes_outlines.then_some(selig::EXTENSION));
                 extensions.extend(kind.params.iter().filter_map(|param| param.extension));
                 extensions
             }
@@ -42,7 +45,7 @@ impl Purpose {
             Self::Snapshot => vec![snapshot::EXTENSION],
             Self::Scene => vec![scene::EXTENSION],
             Self::Data => data.collect(),
-            Self::Plot => vec!["csv"],
+            Self::Plot | Self::Curves => vec!["csv"],
             Self::Picture => vec!["png"],
             Self::Video => video::EXTENSIONS.into(),
         }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use glam::UVec2;
-use image::RgbaImage;
 
 use super::closing::Closing;
 use super::deck::Deck;
@@ -24,7 +23,7 @@ use crate::base::job::Job;
 use crate::documents::kept::{KeptFolder, KeptWork};
 use crate::documents::scene;
 use crate::documents::stats_table::StatsTable;
-use crate::formats::{has_extension, is_same_file, pictures, resample};
+use crate::formats::{has_extension, is_same_file, pictures, resample, selig};
 use crate::run::history::Moment;
 use crate::sims::{Edit, Kind, Param, Params};
 
@@ -74,8 +73,8 @@ pub(super) struct Load<T> {
 
 /// What a file turned out to hold.
 pub(super) enum Opened {
-    /// For the tab that was showing when it was opened.
-    Image(usize, Arc<RgbaImage>),
+    /// An image or an outline, for the tab that was showing when it was opened.
+    Edit(usize, Edit),
     Scene(Box<Setup>),
     /// The open scene again, after its file changed.
     Reloaded(Box<Setup>),
@@ -89,7 +88,10 @@ fn read(path: &Path, kind: &'static Kind, params: Params) -> Result<Opened> {
         if let Some(grid) = params.grid_size() {
             image = Arc::new(resample::shrunk(&image, grid).into_owned());
         }
-        return Ok(Opened::Image(index_of(kind), image));
+        return Ok(Opened::Edit(index_of(kind), Edit::Picture(image)));
+    }
+    if selig::is_outline(path) && kind.takes_outlines {
+        return Ok(Opened::Edit(index_of(kind), Edit::Outline(selig::read(path)?.into())));
     }
     let is_for = |param: &&Param| param.extension.is_some_and(|extension| has_extension(path, extension));
     let setup = match kind.params.iter().find(is_for) {
@@ -192,9 +194,9 @@ impl Deck {
 
     fn use_opened(&mut self, opened: Opened) -> Result<()> {
         match opened {
-            Opened::Image(tab, image) => {
+            Opened::Edit(tab, edit) => {
                 self.show(tab)?;
-                self.tabs.current.history.edit(Edit::Picture(image), false)
+                self.tabs.current.history.edit(edit, false)
             }
             Opened::Scene(setup) => self.open(*setup),
             Opened::Reloaded(setup) => {
@@ -245,7 +247,7 @@ impl Deck {
         let tab = &mut self.tabs.current;
         let save = match purpose {
             Purpose::Open | Purpose::KeptWork => bail!("there is nothing to save"),
-            Purpose::Snapshot | Purpose::Data => Save::of_state(&path),
+            Purpose::Snapshot | Purpose::Data | Purpose::Curves => Save::of_state(&path),
             Purpose::Picture => Save::of_picture(&path, Photographer::new(&self.gpu, size)),
             Purpose::Scene => {
                 let mut start = tab.start_as_shown();

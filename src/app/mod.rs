@@ -6,6 +6,7 @@ mod closing;
 mod deck;
 mod dialog;
 mod documents;
+mod holding;
 mod input;
 mod keys;
 mod notice;

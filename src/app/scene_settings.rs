@@ -1,5 +1,6 @@
 //! What a tab takes from its scene and the user may then change. Undoing a load brings the old ones back.
 
+use super::holding::ToPlot;
 use crate::Setup;
 use crate::render::Camera;
 use crate::sims::Params;
@@ -30,6 +31,15 @@ impl SceneSettings {
             },
             camera: Camera::default(),
             tool: None,
+        }
+    }
+
+    /// The new stat joins those that the user can see, and takes the place of any that are hidden.
+    pub fn show(&mut self, to_plot: ToPlot, shows_plots: bool) {
+        if let ToPlot::Stat { part, stat } = to_plot {
+            let name = format!("{part}.{stat}");
+            self.plotted.retain(|other| shows_plots && *other != name);
+            self.plotted.push(name);
         }
     }
 }

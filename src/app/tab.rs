@@ -24,7 +24,7 @@ use crate::documents::kept::KeptFolder;
 use crate::render::Canvas;
 use crate::run::History;
 use crate::run::history::{Activity, EditId};
-use crate::sims::{Edit, Param, PictureStatus, Stage, Stat, Value};
+use crate::sims::{Edit, Param, PictureStatus, Stage, Stat, Value, is_same_name};
 use crate::{LazyGpu, Run, Setup};
 
 /// The most of a frame that steps may take, so that a heavy scene slows itself and not the controls.
@@ -169,9 +169,16 @@ impl Tab {
     /// Starts again with the parameters as the user has left them, and as `change` then does.
     pub(super) fn restart(&mut self, change: impl FnOnce(&mut Setup) -> Result<()>) -> Result<()> {
         let mut setup = self.start_as_shown();
-        for event in self.history.events_up_to(self.history.present().edit) {
+        let events = self.history.events_up_to(self.history.present().edit);
+        // A part that the user has made goes with the rest of what was drawn.
+        let mut made: Vec<_> = events.iter().filter_map(|event| event.edit.part_name()).collect();
+        made.retain(|name| !setup.part_names().iter().any(|own| is_same_name(own, name)));
+        for event in &events {
             if let Edit::Set { name, value } = &event.edit {
-                setup.set_after_start(name, value)?;
+                let part = setup.params.find(name)?.part();
+                if part.is_none_or(|part| !made.iter().any(|name| is_same_name(name, part))) {
+                    setup.set_after_start(name, value)?;
+                }
             }
         }
         change(&mut setup)?;
@@ -231,6 +238,10 @@ impl Tab {
         let outcome = self.history.work(self.span_for(tick, REPLAY_SPAN));
         self.report(outcome);
         self.follow_the_start();
+        if let Some(to_plot) = self.tools.holding.to_plot.take() {
+            self.settings.show(to_plot, self.shows_plots);
+            self.shows_plots = true;
+        }
         self.are_edits_waiting = self.history.has_waiting_edits();
         self.behind_since = self.history.activity().map(|_| self.behind_since.unwrap_or(tick.now));
     }

@@ -1,17 +1,18 @@
 //! The tool in hand, its settings, and the edits that the pointer's gestures make with it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{DVec2, IVec2, dvec2};
 
+use super::holding::Holding;
 use crate::Run;
 use crate::base::geometry::{Area, Rect, Shape};
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::render::Colour;
 use crate::run::History;
-use crate::sims::{Clip, Edit, Grip, Paint, Tool};
+use crate::sims::{Clip, Edit, Grip, Paint, Params, Tool};
 
 const SECONDS_PER_RAINBOW: f64 = 8.0;
 
@@ -65,7 +66,9 @@ pub struct ToolState {
     pub replaces: bool,
     /// With none, the colour runs through the rainbow.
     pub colour: Option<Colour>,
-    pub aim_degrees: f64,
+    /// Each tool's own, by its name, once they have been changed.
+    pub settings: BTreeMap<String, Params>,
+    pub holding: Holding,
     pub clip: Option<Arc<Clip>>,
     pub drag: Option<Drag>,
     /// Where the pointer is held down, by the latest touch. The drag follows as the touches are handled.
@@ -89,7 +92,8 @@ impl ToolState {
             is_square: false,
             replaces: false,
             colour: None,
-            aim_degrees: 90.0,
+            settings: BTreeMap::new(),
+            holding: Holding::default(),
             clip: None,
             drag: None,
             held_at: None,
@@ -110,6 +114,10 @@ impl ToolState {
 
     pub fn tool(&self, run: &Run) -> Option<Tool> {
         run.sim().tools().into_iter().nth(self.index)
+    }
+
+    pub fn settings_of(&self, tool: &Tool) -> Params {
+        self.settings.get(&tool.name).cloned().unwrap_or_else(|| Params::new(tool.settings))
     }
 
     pub fn is_busy(&self) -> bool {
@@ -140,7 +148,10 @@ impl ToolState {
         while let Some(&touch) = self.touches.front() {
             let may_give_way =
                 is_run_behind && self.touches.len() == 1 && matches!(touch, Touch::Move { .. });
-            if may_give_way || !history.is_showing_this_start() {
+            // What a press takes hold of must be what the user sees.
+            let takes_hold = matches!(touch, Touch::Press { .. })
+                && self.tool(history.run()).is_some_and(|tool| tool.grip == Grip::Handle);
+            if may_give_way || !history.is_showing_this_start() || takes_hold && history.has_waiting_edits() {
                 break;
             }
             let mut cells = None;
@@ -204,21 +215,26 @@ impl ToolState {
         Ok(())
     }
 
-    fn edits_of(&self, touch: Touch, drag: &Drag, run: &Run, seconds: f64) -> Vec<Edit> {
+    fn edits_of(&mut self, touch: Touch, drag: &Drag, run: &Run, seconds: f64) -> Vec<Edit> {
         let Some(tool) = self.tool(run) else { return Vec::new() };
+        let settings = self.settings_of(&tool);
+        if tool.grip == Grip::Handle {
+            return self.holding.edits_of(touch, &tool, &settings, run);
+        }
         let (to, velocity) = match touch {
             Touch::Move { to, velocity } => (to, velocity),
             Touch::Abandon => return Vec::new(),
             _ => (drag.at, DVec2::ZERO),
         };
         let paint = |shape| {
-            let paint = self.paint(&tool, drag.erases, shape, velocity, seconds);
+            let mut paint = self.paint(&tool, drag.erases, shape, velocity, seconds);
+            if let Some(handle) = run.sim().handle() {
+                let no_settings = Params::new(&[]);
+                paint = handle.with_settings(paint, if drag.erases { &no_settings } else { &settings });
+            }
             Edit::Paint(Paint { replace: drag.replaced.clone(), ..paint })
         };
         let edit = match (tool.grip, self.gesture, touch) {
-            (Grip::Handle, ..) => {
-                return run.sim().handle().map_or_else(Vec::new, |handle| handle.dragged_to(to));
-            }
             (Grip::Arrow, _, Touch::Release) if !drag.erases => {
                 Some(paint(Shape::Stroke { from: drag.origin, to, radius: 1.0 }))
             }
@@ -285,9 +301,8 @@ impl ToolState {
         // In steps, since each colour of emitter takes up one of a limited number of places.
         let hue = ((seconds / SECONDS_PER_RAINBOW).fract() * 24.0).floor() / 24.0;
         let colour = self.colour.unwrap_or_else(|| colorous::SINEBOW.eval_continuous(hue).into());
-        let aim = DVec2::from_angle(self.aim_degrees.to_radians());
         Paint {
-            velocity: tool.aimed_speed.map_or(pointer_velocity.clamp_length_max(100.0), |speed| speed * aim),
+            velocity: pointer_velocity.clamp_length_max(100.0),
             colour: tool.takes_colour.then_some(colour),
             ..Paint::new(&tool.name, shape)
         }

@@ -1,9 +1,13 @@
 //! Rectangles and paintable shapes. Y points up, and cell (x, y) spans x..x+1 and y..y+1.
 
 use glam::{DVec2, UVec2, dvec2, uvec2};
+use serde::{Deserialize, Serialize};
+
+/// The most that a polygon may have.
+pub const MOST_CORNERS: usize = 1000;
 
 /// An axis-aligned rectangle in world units.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     pub min: DVec2,
     pub max: DVec2,
@@ -33,6 +37,11 @@ impl Rect {
     /// Counter-clockwise.
     pub fn corners(self) -> [DVec2; 4] {
         [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
+    }
+
+    /// The smallest rectangle that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     pub fn grown(self, margin: f64) -> Self {
@@ -93,7 +102,8 @@ impl Area {
 }
 
 /// What a tool covers.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Shape {
     Rect(Rect),
     /// A disc swept along a line, so that a fast stroke leaves no gaps.
@@ -106,6 +116,10 @@ pub enum Shape {
 }
 
 impl Shape {
+    pub fn disc(centre: DVec2, radius: f64) -> Self {
+        Self::Stroke { from: centre, to: centre, radius }
+    }
+
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Rect(rect) => *rect,

@@ -1,5 +1,6 @@
 //! What every other layer uses.
 
+pub mod aerofoil;
 pub mod colour;
 pub mod command;
 #[cfg(windows)]

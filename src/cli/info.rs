@@ -24,6 +24,7 @@ pub fn main() -> Result<()> {
         ("driver", format!("{} {}", adapter.driver, adapter.driver_info)),
         ("kernels", kernels),
         ("gas shapes", shapes(&gas::STEP_SHAPES)),
+        ("fluid shapes", shapes(&gas::FLUID_SHAPES)),
         ("powder shapes", shapes(&powder::STEP_SHAPES)),
         ("largest texture", format!("{side} a side")),
         ("largest buffer", format!("{} MiB", limits.max_buffer_size >> 20)),

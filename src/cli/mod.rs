@@ -1,7 +1,9 @@
 //! The command line: one file per command.
 
+mod average;
 mod bench;
 mod bot;
+mod course;
 mod info;
 mod jobs;
 mod r#match;

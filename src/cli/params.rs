@@ -19,7 +19,14 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<()> {
     let setup = Setup::target(&args.target)?;
-    let params = setup.kind.params.iter().map(|param| (param, setup.params.get(param)));
+    let mut params = Vec::from_iter(setup.kind.params);
+    let shapes = setup.drawing.shapes.iter().filter_map(|paint| paint.name.as_deref());
+    for param in shapes.flat_map(|part| setup.kind.part_params.iter().map(|param| param.of_part(part))) {
+        if !params.contains(&param) {
+            params.push(param);
+        }
+    }
+    let params = params.into_iter().map(|param| (param, setup.params.get(param)));
     if args.json {
         return print(params.map(|(param, default)| as_json(param, &default)).collect::<serde_json::Value>());
     }

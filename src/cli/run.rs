@@ -7,15 +7,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::average;
+use super::course::Course;
 use super::progress::Progress;
 use super::setup_args::{SetupArgs, TARGET_HELP, from_one};
 use super::until::Until;
 use crate::documents::outputs::{self, Outputs, Request};
-use crate::run::Pace;
 use crate::{LazyGpu, Run};
-
-/// How long to step between looks at Ctrl+C and updates of the progress bar.
-const BATCH_TIME: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +27,8 @@ pub struct Args {
     /// Stop early once a stat reaches a value, as in 'dissolved<=0'
     #[arg(long, value_name = "CONDITION")]
     until: Option<Until>,
+    #[arg(long, value_name = "K", value_parser = from_one::<NonZeroU64>, help = average::HELP)]
+    average: Option<NonZeroU64>,
     /// Write a .png, .simdeck or data file at the end, or every K steps with {step} in its name; or a .gif or .mp4. May be repeated
     #[arg(long, value_name = "FILE")]
     output: Vec<PathBuf>,
@@ -44,6 +44,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
+    let mut course = Course::new(args.steps, args.until.as_ref(), args.average)?;
     let gpu = LazyGpu::default();
     let mut run = Run::new(&args.setup.setup(&args.target)?, &gpu)?;
     let first = run.step();
@@ -60,8 +61,7 @@ pub fn main(args: &Args) -> Result<()> {
     let mut outputs = Outputs::new(&mut run, &gpu, &request)?;
     let every = outputs.are_periodic().then_some(args.every);
     let progress = Progress::new(args.steps, "steps");
-    let outcome =
-        drive(&mut run, args.steps, args.until.as_ref(), every, &progress, |run| outputs.sample(run));
+    let outcome = course.drive(&mut run, every, &progress, |run| outputs.sample(run));
     drop(progress);
     let spent = *outcome.as_ref().unwrap_or(&Duration::ZERO);
     outputs.finish(&mut run, outcome.err())?;
@@ -70,7 +70,7 @@ pub fn main(args: &Args) -> Result<()> {
     }
 
     let stats: serde_json::Map<_, _> =
-        run.stats()?.into_iter().map(|stat| (stat.name, serde_json::json!(stat.value))).collect();
+        course.result(&run)?.into_iter().map(|stat| (stat.name, serde_json::json!(stat.value))).collect();
     super::print(serde_json::json!({
         "sim": run.kind().name,
         "seed": run.seed(),
@@ -78,37 +78,4 @@ pub fn main(args: &Args) -> Result<()> {
         "seconds": spent.as_secs_f64(),
         "stats": stats,
     }))
-}
-
-/// Takes up to `steps` steps, and returns the time spent stepping.
-///
-/// It calls `sample` at the start, at every `every`, and where a condition or the end of a game stops it.
-pub fn drive(
-    run: &mut Run,
-    steps: u64,
-    until: Option<&Until>,
-    every: Option<NonZeroU64>,
-    progress: &Progress,
-    mut sample: impl FnMut(&mut Run) -> Result<()>,
-) -> Result<Duration> {
-    let first = run.step();
-    let mut pace = Pace::default();
-    let mut spent = Duration::ZERO;
-    loop {
-        crate::base::interrupt::check()?;
-        let taken = run.step() - first;
-        let is_met = until.map_or(Ok(false), |until| until.is_met(&run.stats()?))?;
-        let has_stopped = is_met || run.is_over() && taken < steps;
-        if every.is_some_and(|every| has_stopped || taken % every == 0) {
-            sample(run)?;
-        }
-        if has_stopped || taken == steps {
-            return Ok(spent);
-        }
-        let to_next_sample = every.map_or(u64::MAX, |every| every.get() - taken % every);
-        // A condition is tested after every step.
-        let wanted = if until.is_some() { 1 } else { to_next_sample.min(steps - taken) };
-        spent += pace.advance(run, wanted, BATCH_TIME)?;
-        progress.add(run.step() - first - taken);
-    }
 }

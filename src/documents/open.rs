@@ -10,7 +10,7 @@ use image::RgbaImage;
 use super::{scene, snapshot};
 use crate::base::error::{Error, Result, Usage};
 use crate::formats::npy::MAX_SIDE;
-use crate::formats::{has_extension, pictures};
+use crate::formats::{has_extension, pictures, selig};
 use crate::run::{FileRead, Origin, Overrides, Setup};
 use crate::sims::{Edit, Input, KINDS, Kind};
 
@@ -57,6 +57,7 @@ impl Setup {
 
     pub(crate) fn is_data_file(path: &Path) -> bool {
         pictures::is_picture(path)
+            || selig::is_outline(path)
             || KINDS.iter().any(|kind| kind.format(path).is_some_and(|format| format.read.is_some()))
     }
 
@@ -80,7 +81,7 @@ impl Setup {
         Ok(self)
     }
 
-    /// Starts from a data file in place of the scene's own start, or from an image laid over that.
+    /// Starts from a data file in place of the scene's own start, or from an image or a wing section laid over that.
     pub fn with_input(mut self, path: &Path) -> Result<Self> {
         if self.resume().is_some() {
             let name = &self.presentation.name;
@@ -90,6 +91,12 @@ impl Setup {
             let image = pictures::read(path).map_err(Error::of_file)?;
             self.source.files_read.push(FileRead::kept(path));
             return self.with_image(image);
+        }
+        if selig::is_outline(path) && self.kind.takes_outlines {
+            self.drawing.image = Some(Edit::Outline(selig::read(path).map_err(Error::of_file)?.into()));
+            self.drawing.is_image_underneath = false;
+            self.source.files_read.push(FileRead::kept(path));
+            return Ok(self);
         }
         let read = self
             .kind
@@ -133,7 +140,8 @@ impl Setup {
 fn unreadable(kind: &Kind, path: &Path) -> Usage {
     let data = kind.all_formats().filter(|format| format.read.is_some()).map(|format| format.extension);
     let images = pictures::EXTENSIONS.into_iter().filter(|_| kind.takes_pictures);
-    let known: Vec<_> = data.chain(images).map(|extension| format!(".{extension}")).collect();
+    let outlines = kind.takes_outlines.then_some(selig::EXTENSION);
+    let known: Vec<_> = data.chain(images).chain(outlines).map(|extension| format!(".{extension}")).collect();
     Usage(format!("cannot start from {}: {} reads {}", path.display(), kind.name, known.join(" or ")))
 }
 

@@ -93,7 +93,7 @@ impl Outputs {
             });
         }
         if let Some(path) = request.stats {
-            open.push(Output::Stats(Box::new(StatsTable::new(path, &run.stat_names()?)?)));
+            open.push(Output::Stats(Box::new(StatsTable::new(path, &run.stat_names(&[])?)?)));
         }
         Ok(Self { open, failures: Vec::new(), guard, offscreen })
     }
@@ -134,7 +134,7 @@ impl Outputs {
                 let picture = frame.take().map_or_else(|| run.photograph(target), Ok)?;
                 video.add_frame(frame.insert(picture))
             }
-            (Output::Stats(table), _) => table.add_row(run.step(), &run.stat_values()?),
+            (Output::Stats(table), _) => table.add_stats(run.step(), &run.stats()?),
             (Output::AtEnd(_) | Output::Video(_), _) => Ok(()),
         }
     }

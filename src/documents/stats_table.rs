@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::formats::{Completion, PendingFile, cannot_write, table};
-use crate::sims::Value;
+use crate::sims::{Stat, Value};
 
 pub struct StatsTable {
     path: PathBuf,
+    names: Vec<String>,
     rows: csv::Writer<PendingFile>,
 }
 
@@ -17,7 +18,7 @@ impl StatsTable {
         let mut rows = table::writer(PendingFile::create(path)?, table::delimiter_for(path));
         rows.write_field("step")?;
         rows.write_record(names)?;
-        Ok(Self { path: path.into(), rows })
+        Ok(Self { path: path.into(), names: names.into(), rows })
     }
 
     /// Writes a whole table at once.
@@ -30,7 +31,11 @@ impl StatsTable {
         Ok(())
     }
 
-    pub fn add_row(&mut self, step: u64, values: &[Value]) -> Result<()> {
+    pub fn add_stats(&mut self, step: u64, stats: &[Stat]) -> Result<()> {
+        self.add_row(step, &Stat::in_columns(stats, &self.names))
+    }
+
+    fn add_row(&mut self, step: u64, values: &[Value]) -> Result<()> {
         self.rows.serialize((step, values)).with_context(|| cannot_write(&self.path))
     }
 

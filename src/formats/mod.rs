@@ -10,6 +10,7 @@ mod numbers;
 mod paths;
 pub mod pictures;
 pub mod resample;
+pub mod selig;
 pub mod table;
 pub mod video;
 

@@ -171,6 +171,11 @@ impl Gpu {
         self.buffer(label, bytes, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
     }
 
+    /// Queues a copy of all of `source`.
+    pub fn copy_buffer(&self, source: &wgpu::Buffer, target: &wgpu::Buffer) {
+        self.submit(|encoder| encoder.copy_buffer_to_buffer(source, 0, target, 0, source.size()));
+    }
+
     pub fn write<T: Pod>(&self, buffer: &wgpu::Buffer, value: &T) {
         self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(value));
     }

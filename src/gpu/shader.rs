@@ -103,10 +103,10 @@ impl BoundKernel {
         pass.dispatch_workgroups(workgroups.x, workgroups.y, 1);
     }
 
-    /// Runs as many workgroups as an earlier dispatch wrote at the start of `counts`.
-    pub fn dispatch_indirect(&self, pass: &mut wgpu::ComputePass, counts: &wgpu::Buffer) {
+    /// Runs as many workgroups as an earlier dispatch wrote at the byte `offset` of `counts`.
+    pub fn dispatch_indirect(&self, pass: &mut wgpu::ComputePass, counts: &wgpu::Buffer, offset: u64) {
         self.select(pass);
-        pass.dispatch_workgroups_indirect(counts, 0);
+        pass.dispatch_workgroups_indirect(counts, offset);
     }
 
     fn select(&self, pass: &mut wgpu::ComputePass) {

@@ -82,12 +82,9 @@ impl Run {
         Ok(self.sandbox()?.copy(area).wait()?)
     }
 
-    pub(crate) fn stat_names(&self) -> Result<Vec<String>> {
-        Ok(self.stats()?.into_iter().map(|stat| stat.name).collect())
-    }
-
-    pub(crate) fn stat_values(&self) -> Result<Vec<Value>> {
-        Ok(self.stats()?.into_iter().map(|stat| stat.value).collect())
+    /// The columns of a table of its stats: those that it has, and those that its events or `edits` may add.
+    pub(crate) fn stat_names(&self, edits: &[Edit]) -> Result<Vec<String>> {
+        Ok(self.coming_stat_names(&self.stats()?, edits))
     }
 
     /// A setup that goes on from here exactly as this run would.

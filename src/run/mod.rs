@@ -25,7 +25,10 @@ use crate::base::pending::{Pending, until};
 use crate::base::random;
 use crate::gpu::{Gpu, LazyGpu};
 use crate::render::{Canvas, Offscreen};
-use crate::sims::{Edit, Game, Kind, Params, PictureStatus, Sandbox, Simulation, Stage, Start, Stat, Value};
+use crate::sims::{
+    Edit, Game, Kind, Param, Params, PictureStatus, Sandbox, Simulation, Stage, Start, Stat, Value,
+    is_same_name,
+};
 
 /// A saved scene may have thousands of strokes between two steps, which must not all fall in one frame.
 const MOST_EVENTS_AT_ONCE: usize = 16;
@@ -82,9 +85,18 @@ impl Run {
                 .map_err(|error| anyhow!("{name} of {}: {error:#}", setup.presentation.name))?;
             until(|| run.settle_simulation()).await?;
         }
-        if !setup.presentation.plot.is_empty() && resume.is_none() {
+        // A snapshot may hold the parameters of a part that has since been removed.
+        let is_new =
+            |param: &&Param| resume.is_none_or(|resume| resume.params.get(param) != setup.params.get(param));
+        for param in setup.params.all().into_iter().filter(is_new) {
+            run.check_part(param)?;
+        }
+        // Other settings than the scene's own may well take a stat away.
+        let is_as_written = setup.source.file.is_some() && !setup.source.is_altered && resume.is_none();
+        if is_as_written && !setup.presentation.plot.is_empty() {
             let stats = run.sim.measure();
-            check_plot(&setup, &stats.await?)?;
+            let stats = stats.await?;
+            check_plot(&setup, &run.coming_stat_names(&stats, &[]))?;
         }
         until(|| run.settle()).await?;
         Ok(run)
@@ -222,6 +234,8 @@ impl Run {
             Edit::Sprinkle { .. } | Edit::Fill { .. } | Edit::Paste { .. } => {
                 self.sandbox()?;
             }
+            Edit::Outline(_) if self.kind().takes_outlines => {}
+            Edit::Outline(_) => bail!(Usage(format!("{} cannot load an outline", self.kind().name))),
             Edit::Picture(_) | Edit::Version1Picture(_) if self.kind().takes_pictures => {}
             Edit::Picture(_) | Edit::Version1Picture(_) => {
                 bail!(Usage(format!("{} cannot load an image", self.kind().name)))
@@ -234,7 +248,11 @@ impl Run {
     }
 
     fn set_param(&mut self, name: &str, value: &Value) -> Result<()> {
-        if self.params.find(name)?.stage == Stage::Start {
+        let param = self.params.find(name)?;
+        if !self.params.is_stated(param.name) {
+            self.check_part(param)?;
+        }
+        if param.stage == Stage::Start {
             bail!(Usage(format!("`{name}` only shapes the start, so it cannot change during a run")));
         }
         let mut params = self.params.clone();
@@ -242,6 +260,26 @@ impl Run {
         self.sim.configure(&params)?;
         self.params = params;
         Ok(())
+    }
+
+    /// Refuses a parameter of a part that neither is there nor is in the scene.
+    fn check_part(&self, param: &Param) -> Result<(), Usage> {
+        let Some((part, parts)) = param.part().zip(self.sim.parts()) else { return Ok(()) };
+        let present = parts.part_names();
+        if present.iter().chain(&self.setup.part_names()).any(|name| is_same_name(name, part)) {
+            return Ok(());
+        }
+        let unknown = Usage::unknown("name", part, present.iter().map(String::as_str));
+        Err(Usage(format!("`{}` is of nothing in {}: {unknown}", param.name, self.setup.presentation.name)))
+    }
+
+    /// The names of `stats`, which are the present ones, and of those that the events to come, or `edits`, may add.
+    fn coming_stat_names(&self, stats: &[Stat], edits: &[Edit]) -> Vec<String> {
+        let Some(parts) = self.sim.parts() else {
+            return stats.iter().map(|stat| stat.name.clone()).collect();
+        };
+        let events = self.setup.events.iter().skip(self.counters.events_made).map(|event| &event.edit);
+        parts.stat_names_after(&events.chain(edits).collect::<Vec<_>>())
     }
 
     fn check_tool(&self, name: &str) -> Result<(), Usage> {
@@ -281,8 +319,8 @@ impl Run {
     }
 }
 
-fn check_plot(setup: &Setup, stats: &[Stat]) -> Result<()> {
-    let names = || stats.iter().map(|stat| stat.name.as_str());
+fn check_plot(setup: &Setup, stat_names: &[String]) -> Result<()> {
+    let names = || stat_names.iter().map(String::as_str);
     match setup.presentation.plot.iter().find(|plotted| !names().any(|name| name == *plotted)) {
         Some(unknown) => {
             bail!("`plot` in {}: {}", setup.presentation.name, Usage::unknown("stat", unknown, names()))

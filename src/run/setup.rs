@@ -71,9 +71,13 @@ pub(crate) struct Resume {
 #[derive(Clone, Default)]
 pub(crate) struct Drawing {
     pub shapes: Vec<Paint>,
+    /// They measure and change nothing, so they stay when a given state takes the place of the rest.
+    pub probes: Vec<Paint>,
+    /// The parts that such a state has taken the place of, whose parameters may still be stated.
+    pub replaced_parts: Vec<String>,
     /// The grid that the shapes were drawn for. They stretch to fit another.
     pub grid: Option<UVec2>,
-    /// The edit that loads an image.
+    /// The edit that loads an image or an outline.
     pub image: Option<Edit>,
     /// A scene's own image lies under its shapes, and one that is brought to the scene over them.
     pub is_image_underneath: bool,
@@ -124,7 +128,7 @@ impl Setup {
         Self {
             kind,
             seed: None,
-            params: Params::new(kind.params),
+            params: Params::of(kind),
             events: Arc::default(),
             presentation: Presentation {
                 name: kind.name.into(),
@@ -197,7 +201,9 @@ impl Setup {
     /// Starts from `state`, which must fit the parameters.
     pub fn with_state(self, state: State) -> Self {
         let origin = Origin::Given { state: Arc::new(state), fixed: Vec::new(), made_under: None };
-        Self { origin, drawing: Drawing::default(), ..self }
+        let Drawing { shapes, probes, grid, mut replaced_parts, .. } = self.drawing;
+        replaced_parts.extend(shapes.into_iter().filter_map(|paint| paint.name));
+        Self { origin, drawing: Drawing { probes, replaced_parts, grid, ..Drawing::default() }, ..self }
     }
 
     /// Goes on from `state`, which was taken at `step` under the present parameters.
@@ -248,25 +254,34 @@ impl Setup {
         self.resume().map_or(0, |resume| resume.step)
     }
 
-    /// The shapes, stretched to the grid's present size.
-    pub(crate) fn fitted_shapes(&self) -> impl Iterator<Item = Paint> {
+    /// Some of the drawing's shapes, stretched to the grid's present size.
+    pub(crate) fn fitted(&self, shapes: &[Paint]) -> Vec<Paint> {
         let grids = self.params.grid_size().zip(self.drawing.grid);
         let stretch = grids.map_or(DVec2::ONE, |(now, drawn_for)| now.as_dvec2() / drawn_for.as_dvec2());
-        self.drawing
-            .shapes
-            .iter()
-            .map(move |paint| Paint { shape: paint.shape.scaled(stretch), ..paint.clone() })
+        shapes.iter().map(|paint| Paint { shape: paint.shape.scaled(stretch), ..paint.clone() }).collect()
     }
 
     /// All that is painted on the first state, in order, each with a name for errors.
     pub(crate) fn starting_edits(&self) -> Vec<(String, Edit)> {
-        let shapes = self.fitted_shapes().zip(1..);
-        let mut edits: Vec<_> =
-            shapes.map(|(paint, number)| (format!("shape {number}"), Edit::Paint(paint))).collect();
+        let numbered = |what: &str, shapes| -> Vec<_> {
+            let shapes = self.fitted(shapes).into_iter().zip(1..);
+            shapes.map(|(paint, number)| (format!("{what} {number}"), Edit::Paint(paint))).collect()
+        };
+        let mut edits = numbered("shape", &self.drawing.shapes);
         if let Some(image) = self.drawing.image.clone() {
             let place = if self.drawing.is_image_underneath { 0 } else { edits.len() };
             edits.insert(place, ("the image".into(), image));
         }
+        edits.extend(numbered("probe", &self.drawing.probes));
         edits
+    }
+
+    /// The names of all the parts that its drawing and its events speak of.
+    pub(crate) fn part_names(&self) -> Vec<String> {
+        let edits = self.drawing.image.iter().chain(self.events.iter().map(|event| &event.edit));
+        let mut names = self.drawing.replaced_parts.clone();
+        names.extend(self.drawing.shapes.iter().filter_map(|paint| paint.name.clone()));
+        names.extend(edits.filter_map(Edit::part_name).map(String::from));
+        names
     }
 }

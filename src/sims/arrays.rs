@@ -30,6 +30,8 @@ pub struct ArraySpec {
     channels: Option<usize>,
     /// Whether a file may have the first channel alone, with no axis for it. The others are then zero.
     takes_first_channel: bool,
+    /// Whether a grid may have one more channel than `channels`.
+    takes_extra_channel: bool,
     check: Check,
     is_required: bool,
 }
@@ -62,6 +64,7 @@ impl ArraySpec {
             extent,
             channels: None,
             takes_first_channel: false,
+            takes_extra_channel: false,
             check: |_, _| Ok(()),
             is_required: true,
         }
@@ -79,6 +82,10 @@ impl ArraySpec {
         Self { takes_first_channel: true, ..self }
     }
 
+    pub const fn or_extra_channel(self) -> Self {
+        Self { takes_extra_channel: true, ..self }
+    }
+
     pub const fn checked_by(self, check: Check) -> Self {
         Self { check, ..self }
     }
@@ -88,17 +95,21 @@ impl ArraySpec {
             (Extent::Cells, Some(size)) => vec![size.y as usize, size.x as usize],
             _ => vec![values / self.channels.unwrap_or(1)],
         };
-        shape.extend(self.channels);
+        let cells: usize = shape.iter().product();
+        shape.extend(if self.takes_extra_channel { Some(values / cells) } else { self.channels });
         shape
     }
 
     /// Checks `shape`, and gives the parameters that it settles.
     fn settled_by(&self, shape: &[u64]) -> Result<Vec<(&'static str, Value)>> {
         let channels = self.channels.map(|count| count as u64);
+        let extended = channels.filter(|_| self.takes_extra_channel).map(|count| count + 1);
         let whole = |length: u64| Value::Whole(length as i64);
         match (self.extent, shape) {
             (Extent::Cells, [height, width, rest @ ..])
-                if rest == channels.as_slice() || rest.is_empty() && self.takes_first_channel =>
+                if rest == channels.as_slice()
+                    || rest.is_empty() && self.takes_first_channel
+                    || extended.is_some_and(|count| rest == [count]) =>
             {
                 let sides = 1..=u64::from(MAX_SIDE);
                 ensure!(
@@ -119,7 +130,8 @@ impl ArraySpec {
             _ => {
                 let leading = if self.extent == Extent::Cells { "height, width" } else { "count" };
                 let last = channels.map(|count| format!(", {count}")).unwrap_or_default();
-                bail!("its shape is {shape:?}, and should be [{leading}{last}]")
+                let other = extended.map(|count| format!(" or [{leading}, {count}]")).unwrap_or_default();
+                bail!("its shape is {shape:?}, and should be [{leading}{last}]{other}")
             }
         }
     }

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, UVec2};
 
+use super::parts::check_name;
 use super::{Clip, Value};
 use crate::base::error::Usage;
-use crate::base::geometry::{Area, Shape};
+use crate::base::geometry::{Area, MOST_CORNERS, Rect, Shape};
 use crate::formats::{image_size, resample};
 use crate::render::Colour;
 
 /// Far beyond any grid, and small enough that no arithmetic on a shape overflows.
 const MAX_COORDINATE: f64 = 1e6;
-const MOST_CORNERS: usize = 1000;
+const MAX_TEMPERATURE: f64 = 1e9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -40,6 +41,8 @@ pub enum Edit {
     Picture(Arc<image::RgbaImage>),
     /// The same by [`ImageRule::Version1`].
     Version1Picture(Arc<image::RgbaImage>),
+    /// Loads a wing section, of any size, as the part named [`Self::OUTLINE_NAME`].
+    Outline(Arc<[DVec2]>),
 }
 
 /// How an image becomes cells.
@@ -68,11 +71,22 @@ impl ImageRule {
 }
 
 impl Edit {
+    /// The names of the parts that an image and an outline become.
+    pub const IMAGE_NAME: &str = "image";
+    pub const OUTLINE_NAME: &str = "wing";
+
     /// Refuses what no simulation could apply, and what a scene could not hold.
     pub(crate) fn check(&self) -> Result<(), Usage> {
         match self {
             Self::Set { .. } | Self::Sprinkle { .. } | Self::Fill { .. } => Ok(()),
             Self::Paint(paint) => paint.check(),
+            Self::Outline(corners) => {
+                check_shape(&Shape::Polygon(corners.to_vec()))?;
+                let size = Rect::around(corners.iter().copied()).size();
+                require(size.x > 0.0 && size.y <= 100.0 * size.x, || {
+                    "the outline has next to no length".into()
+                })
+            }
             Self::Picture(image) | Self::Version1Picture(image) => {
                 check_image_size("image", UVec2::from(image.dimensions()))
             }
@@ -110,7 +124,17 @@ impl Edit {
     pub fn tool(&self) -> Option<&str> {
         match self {
             Self::Paint(Paint { tool, .. }) | Self::Sprinkle { tool } | Self::Fill { tool, .. } => Some(tool),
-            Self::Set { .. } | Self::Paste { .. } | Self::Picture(_) | Self::Version1Picture(_) => None,
+            _ => None,
+        }
+    }
+
+    /// The name of the part that it may make, change or remove.
+    pub(crate) fn part_name(&self) -> Option<&str> {
+        match self {
+            Self::Paint(paint) => paint.name.as_deref(),
+            Self::Picture(_) | Self::Version1Picture(_) => Some(Self::IMAGE_NAME),
+            Self::Outline(_) => Some(Self::OUTLINE_NAME),
+            _ => None,
         }
     }
 }
@@ -133,22 +157,30 @@ fn check_numbers(numbers: impl IntoIterator<Item = f64>) -> Result<(), Usage> {
     Ok(())
 }
 
+pub(super) fn check_shape(shape: &Shape) -> Result<(), Usage> {
+    let points = match shape {
+        Shape::Rect(rect) => vec![rect.min, rect.max],
+        Shape::Stroke { from, to, radius } => {
+            check_numbers([*radius])?;
+            require(*radius > 0.0, || format!("the radius must be above 0, not {radius}"))?;
+            vec![*from, *to]
+        }
+        Shape::Polygon(corners) => {
+            let is_polygon = (3..=MOST_CORNERS).contains(&corners.len());
+            require(is_polygon, || format!("a polygon has from 3 to {MOST_CORNERS} corners"))?;
+            corners.clone()
+        }
+    };
+    check_numbers(points.iter().flat_map(DVec2::to_array))?;
+    let is_inside_out = matches!(shape, Shape::Rect(rect) if rect.min.cmpgt(rect.max).any());
+    require(!is_inside_out, || "a rectangle's `min` lies beyond its `max`".into())
+}
+
 /// An edit, and the step after which it is made.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub step: u64,
     pub edit: Edit,
-}
-
-/// How the pointer works a tool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grip {
-    /// It paints the cells that it passes over.
-    Brush,
-    /// It is dragged from one point to another, and paints that line once.
-    Arrow,
-    /// It moves something: see [`super::Handle`].
-    Handle,
 }
 
 /// One use of a tool.
@@ -164,29 +196,29 @@ pub struct Paint {
     pub colour: Option<Colour>,
     /// For the gas, from 0 to 1, in place of the tool's own strength.
     pub strength: Option<f64>,
+    /// For the gas: of what is injected or emitted, or at which an obstacle is held.
+    pub temperature: Option<f64>,
+    /// For the gas: an obstacle's surface turns by this many radians a step, anticlockwise.
+    pub spin: f64,
+    /// For the gas: the obstacle or probe that this makes, adds to, or removes.
+    pub name: Option<String>,
+    /// For the gas: an emitter then never takes gas away, and the gas closes over what is removed.
+    pub tops_up: bool,
     /// For powder: the only material to paint over.
     pub replace: Option<String>,
 }
 
 impl Paint {
     pub(crate) fn check(&self) -> Result<(), Usage> {
-        let points = match &self.shape {
-            Shape::Rect(rect) => vec![rect.min, rect.max],
-            Shape::Stroke { from, to, radius } => {
-                check_numbers([*radius])?;
-                require(*radius > 0.0, || format!("the radius must be above 0, not {radius}"))?;
-                vec![*from, *to]
-            }
-            Shape::Polygon(corners) => {
-                let is_polygon = (3..=MOST_CORNERS).contains(&corners.len());
-                require(is_polygon, || format!("a polygon has from 3 to {MOST_CORNERS} corners"))?;
-                corners.clone()
-            }
-        };
-        check_numbers(points.iter().chain([&self.velocity]).flat_map(DVec2::to_array).chain(self.density))?;
-        if let Shape::Rect(rect) = self.shape {
-            require(rect.min.cmple(rect.max).all(), || "a rectangle's `min` lies beyond its `max`".into())?;
+        check_shape(&self.shape)?;
+        check_numbers(self.velocity.to_array().into_iter().chain(self.density).chain([self.spin]))?;
+        if let Some(name) = &self.name {
+            check_name(name)?;
         }
+        let is_a_temperature = self.temperature.is_none_or(|value| value > 0.0 && value <= MAX_TEMPERATURE);
+        require(is_a_temperature, || {
+            format!("`temperature` must be above 0, and at most {MAX_TEMPERATURE}")
+        })?;
         require(self.density.is_none_or(|density| density >= 0.0), || "`density` cannot be negative".into())?;
         let is_a_share = self.strength.is_none_or(|strength| (0.0..=1.0).contains(&strength));
         require(is_a_share, || "`strength` must be from 0 to 1".into())
@@ -200,41 +232,11 @@ impl Paint {
             density: None,
             colour: None,
             strength: None,
+            temperature: None,
+            spin: 0.0,
+            name: None,
+            tops_up: false,
             replace: None,
-        }
-    }
-}
-
-/// Something to paint with.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tool {
-    pub name: String,
-    pub help: String,
-    pub colour: Colour,
-    pub grip: Grip,
-    /// The tool that the right button uses while this one is in hand.
-    pub eraser: &'static str,
-    /// Whether the user picks [`Paint::colour`].
-    pub takes_colour: bool,
-    /// If so, the user picks the direction of [`Paint::velocity`], and this is its length.
-    pub aimed_speed: Option<f64>,
-    /// A view parameter and the value under which this tool's work shows.
-    pub view: Option<(&'static str, &'static str)>,
-}
-
-impl Tool {
-    pub const ERASE: &str = "erase";
-
-    pub fn new(name: &str, colour: Colour, help: &str) -> Self {
-        Self {
-            name: name.into(),
-            help: help.into(),
-            colour,
-            grip: Grip::Brush,
-            eraser: Self::ERASE,
-            takes_colour: false,
-            aimed_speed: None,
-            view: None,
         }
     }
 }

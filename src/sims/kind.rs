@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::arrays::{ArraySpec, NPZ};
-use super::{KINDS, Param, Params, Simulation, State, Value};
+use super::{Edit, KINDS, Param, Params, Simulation, State, Value};
 use crate::base::error::Usage;
 use crate::formats::has_extension;
 use crate::gpu::{LazyGpu, Shader};
@@ -16,6 +16,8 @@ pub struct Kind {
     pub name: &'static str,
     pub title: &'static str,
     pub params: &'static [Param],
+    /// The parameters that each of its named parts has: see [`super::Parts`].
+    pub part_params: &'static [Param],
     /// The arrays of its state. A file must have the first.
     pub arrays: &'static [ArraySpec],
     /// The parameters, other than a count or a grid's size, that those arrays make no sense without.
@@ -26,6 +28,10 @@ pub struct Kind {
     pub stat_layout: StatLayout,
     /// Whether it loads an image: see [`Edit::Picture`].
     pub takes_pictures: bool,
+    /// Whether it loads a wing section: see [`Edit::Outline`].
+    pub takes_outlines: bool,
+    /// Rewrites an event of a version 1 scene, if what it says has since come to mean something else.
+    pub upgrade_event: fn(&mut Edit),
     pub shortcuts: &'static [Shortcut],
     pub shaders: &'static [&'static Shader],
     /// Built-in scenes as (name, TOML). The first is the default, and has the simulation's own name.

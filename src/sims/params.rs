@@ -37,7 +37,7 @@ impl fmt::Display for Value {
 }
 
 /// The values that a parameter may take, and its default.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Domain {
     Real {
         default: f64,
@@ -72,14 +72,14 @@ pub enum Stage {
 }
 
 /// How a slider spreads a parameter's values.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slider {
     pub min: f64,
     pub max: f64,
     pub logarithmic: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Param {
     pub name: &'static str,
     pub domain: Domain,

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
+use super::Kind;
 use super::params::{Domain, Param, Stage, Value};
+use super::parts::check_name;
 use crate::base::error::Usage;
 use crate::formats;
 
@@ -14,6 +16,8 @@ use crate::formats;
 #[derive(Clone, Debug)]
 pub struct Params {
     declared: &'static [Param],
+    /// Those that each named part has.
+    of_parts: &'static [Param],
     values: BTreeMap<&'static str, Value>,
     /// What the files that parameters name held when they were read, so that a run repeats if they change.
     texts: BTreeMap<&'static str, Arc<str>>,
@@ -22,12 +26,35 @@ pub struct Params {
 impl Params {
     /// All at their defaults.
     pub fn new(declared: &'static [Param]) -> Self {
-        Self { declared, values: BTreeMap::new(), texts: BTreeMap::new() }
+        Self { declared, of_parts: &[], values: BTreeMap::new(), texts: BTreeMap::new() }
     }
 
+    pub(crate) fn of(kind: &Kind) -> Self {
+        Self { of_parts: kind.part_params, ..Self::new(kind.params) }
+    }
+
+    /// Any well-formed name passes for a part's. Whether there is such a part is for the run to say.
     pub fn find(&self, name: &str) -> Result<&'static Param, Usage> {
-        let found = self.declared.iter().find(|param| param.name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| Usage::unknown("parameter", name, self.declared.iter().map(|param| param.name)))
+        let among = |params: &'static [Param], what, name: &str| {
+            let found = params.iter().find(|param| param.name.eq_ignore_ascii_case(name.trim()));
+            found.ok_or_else(|| Usage::unknown(what, name, params.iter().map(|param| param.name)))
+        };
+        match name.trim().split_once('.') {
+            Some((part, own)) if !self.of_parts.is_empty() => {
+                check_name(part)?;
+                Ok(among(self.of_parts, "parameter of a named part", own)?.of_part(part))
+            }
+            None if among(self.of_parts, "", name).is_ok() => {
+                Err(Usage(format!("`{name}` belongs to something with a name: write it as NAME.{name}")))
+            }
+            _ => among(self.declared, "parameter", name),
+        }
+    }
+
+    /// The declared parameters, and then those of parts that have been given a value.
+    pub fn all(&self) -> Vec<&'static Param> {
+        let stated = self.values.keys().filter_map(|name| self.find(name).ok());
+        self.declared.iter().chain(stated.filter(|param| param.part().is_some())).collect()
     }
 
     pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Usage> {
@@ -39,7 +66,7 @@ impl Params {
 
     /// Takes on those of `other`'s parameters that act at `stage`. They are of the same simulation.
     pub(crate) fn copy_from(&mut self, other: &Self, stage: Stage) {
-        for param in self.declared.iter().filter(|param| param.stage == stage) {
+        for param in self.all().into_iter().chain(other.all()).filter(|param| param.stage == stage) {
             self.values.insert(param.name, other.get(param));
         }
     }

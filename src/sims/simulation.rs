@@ -5,7 +5,9 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::DVec2;
 
-use super::{Edit, Histogram, Legend, OnDevice, Params, Sandbox, Stat, State, Tool};
+use super::{
+    Curves, Edit, Handle, Histogram, Legend, OnDevice, Param, Params, Parts, Sandbox, Stat, State, Tool,
+};
 use crate::base::geometry::Rect;
 use crate::base::pending::Pending;
 use crate::render::{Canvas, Colour};
@@ -64,6 +66,10 @@ pub trait Simulation: Explain + Send {
     fn handle(&self) -> Option<&dyn Handle> {
         None
     }
+
+    fn parts(&self) -> Option<&dyn Parts> {
+        None
+    }
 }
 
 /// Calls that block until their result has arrived, for the command line and the library.
@@ -86,6 +92,21 @@ pub trait Explain {
     }
 
     fn histogram(&self) -> Option<Histogram> {
+        None
+    }
+
+    fn curves(&self) -> Option<Curves> {
+        None
+    }
+
+    /// Why a control would show no effect now, in a few words. `values` are the run's parameters, or the
+    /// settings of the tool that it belongs to.
+    fn why_idle(&self, _param: &Param, _values: &Params) -> Option<&'static str> {
+        None
+    }
+
+    /// The same for one of a parameter's choices.
+    fn why_choice_is_idle(&self, _param: &Param, _choice: &str) -> Option<&'static str> {
         None
     }
 
@@ -118,10 +139,4 @@ pub trait Game {
 
     /// Shows a step up to [`Self::recorded_until`].
     fn seek(&mut self, step: u64);
-}
-
-/// A simulation with something that the pointer can drag: see [`super::Grip::Handle`].
-pub trait Handle {
-    /// The edits that bring the handle to `point`.
-    fn dragged_to(&self, point: DVec2) -> Vec<Edit>;
 }

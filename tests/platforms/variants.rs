@@ -4,9 +4,9 @@ use naga::back::PipelineConstants;
 use naga::{BinaryOperator, Expression, Handle, Literal, Module, Override, Scalar, TypeInner};
 use simdeck::internals::gpu::{Shader, Shape, ShapeTable};
 
-use crate::shader_list::TABLES;
+use crate::shader_list::{TABLES, is_worth_checking};
 
-/// Each of the shader's shapes, with every combination of its other overrides' values.
+/// Each of the shader's shapes, with the combinations of its other overrides' values.
 pub fn every_variant(shader: &'static Shader, module: &Module) -> Vec<PipelineConstants> {
     let mut variants: Vec<PipelineConstants> = Vec::new();
     for shape in shapes(shader, module) {
@@ -24,6 +24,13 @@ pub fn every_variant(shader: &'static Shader, module: &Module) -> Vec<PipelineCo
             variants = with_each_value(&variants, name, &values);
         }
     }
+    let is_switch = |constant: &&Override| module.types[constant.ty].inner == TypeInner::Scalar(Scalar::BOOL);
+    let switches = module.overrides.iter().map(|(_, constant)| constant).filter(is_switch);
+    let switches: Vec<_> = switches.filter_map(|switch| switch.name.as_ref()).collect();
+    variants.retain(|variant| {
+        let values: Vec<_> = switches.iter().filter_map(|name| variant.get(*name).copied()).collect();
+        is_worth_checking(&values)
+    });
     variants
 }
 

@@ -16,6 +16,11 @@ use crate::support::*;
 const QUICK_CASES: u64 = 300;
 const TRICKY: &str = "0 1 -1 2 3 19 20 127 128 255 256 1e308 -1e308 1e-320 nan inf 4294967296 18446744073709551616 0.5 \" ' , ; \n \r \t [ ] { } = é \0 null";
 
+const TUNNEL: &str = "sim = 'gas'
+params = { width = 12, height = 8, sound_speed = 0.3, gamma = 1.4, edges_x = 'tunnel', w.angle = 9, w.shift_x = 1 }
+shape = [{ tool = 'obstacle', name = 'w', wing = [5, 4, 6], naca = '2430', spin = 0.1, temperature = 2 }]
+probe = [{ name = 'p', at = [9, 3] }, { name = 'q', line = [1, 1, 9, 7] }]";
+
 fn damage(bytes: &mut Vec<u8>, stream: &mut Stream) {
     let tricky: Vec<_> = TRICKY.split(' ').collect();
     for _ in 0..stream.random_range(1..=3) {
@@ -78,6 +83,7 @@ fn exported(target: &str, settings: &str, name: &str) -> Vec<u8> {
 fn scenes() {
     let gas = "sim = 'gas'\nparams = { width = 9, height = 7, sound_speed = 0.3 }\nshape = [{ tool = 'emitter', disc = [2, 2, 1], density = 2, velocity = [1, 0], strength = 1 }]\nevent = [{ step = 1, set = { width = 5 }, tool = 'obstacle', line = [0, 0, 4, 4, 1] }]";
     let samples = [
+        TUNNEL,
         include_str!("../stored/v1-scene.toml"),
         include_str!("../../assets/scenes/precipitate/seeding.toml"),
         gas,
@@ -101,6 +107,18 @@ fn snapshots() {
         packed.write_all(&bytes).unwrap();
         Setup::open(written(path, packed.finish().unwrap()))
     });
+}
+
+#[test]
+fn the_gass_bodies_and_probes() {
+    let folder = Folder::new();
+    let scene = Setup::open(&folder.write("a.toml", TUNNEL)).unwrap();
+    let state = after(2, &scene).state().unwrap();
+    for name in ["bodies", "probes"] {
+        fuzz(name, &[state.get::<u8>(name).unwrap().into()], |_, bytes| {
+            scene.clone().with_state(state.clone().with(name, bytes)).with("w.angle", 30)
+        });
+    }
 }
 
 #[test]

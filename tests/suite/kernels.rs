@@ -105,6 +105,25 @@ impl RandomGas {
         setup("gas", &settings).with_state(state)
     }
 
+    /// A gas with dye gets fixtures too.
+    fn check_with_all_that_acts(&self, table: &ShapeTable, rates: &str) -> Result<(), TestCaseError> {
+        let mut settings = format!("{rates} gravity=0.05 wind=-0.1 drag=0.01 decay=0.01");
+        if self.has_dye {
+            settings += " swirl=0.1 buoyancy=0.01 dye_fade=0.01 gamma=1.4 conduction=0.05 tone_period=7";
+        }
+        check_every_shape(table, &self.setup(&settings), |run| {
+            let obstacle =
+                |outline| Paint { spin: 0.01, temperature: Some(2.0), ..Paint::new("obstacle", outline) };
+            let emitter = |outline| Paint { velocity: dvec2(3.0, -0.5), ..Paint::new("emitter", outline) };
+            if self.has_dye {
+                paint_disc(run, obstacle, self.point(0.7, 0.2), 4.0);
+                paint_disc(run, emitter, self.point(0.1, 0.8), 2.0);
+                set(run, "edges_x", if self.edges[0] == "open" { "tunnel" } else { self.edges[0] });
+            }
+            run.advance(4).unwrap();
+        })
+    }
+
     fn point(&self, across: f64, up: f64) -> DVec2 {
         dvec2(across * self.size[0] as f64, up * self.size[1] as f64)
     }
@@ -135,24 +154,9 @@ proptest! {
     fn every_shape_applies_the_forces_and_fixtures_alike(
         gas in random_gas(),
         // From one substep to so many that the limit on a move is under a cell.
-        rates in prop::sample::select(&[
-            "sound_speed=0.3 viscosity=0.01",
-            "sound_speed=0.8 diffusion=0.05",
-            "sound_speed=2 viscosity=1 time_scale=2",
-        ][..]),
+        rates in prop::sample::select(&["viscosity=0.01", "diffusion=0.3", "viscosity=1 diffusion=1 time_scale=2"][..]),
     ) {
-        let mut settings = format!("{rates} gravity=0.05 wind=-0.1 drag=0.01 decay=0.01");
-        if gas.has_dye {
-            settings += " swirl=0.1 buoyancy=0.01 dye_fade=0.01";
-        }
-        check_every_shape(&gas::STEP_SHAPES, &gas.setup(&settings), |run| {
-            let emitter = |outline| Paint { velocity: dvec2(3.0, -0.5), ..Paint::new("emitter", outline) };
-            if gas.has_dye {
-                paint_disc(run, |outline| Paint::new("obstacle", outline), gas.point(0.7, 0.2), 4.0);
-                paint_disc(run, emitter, gas.point(0.1, 0.8), 2.0);
-            }
-            run.advance(4).unwrap();
-        })?;
+        gas.check_with_all_that_acts(&gas::STEP_SHAPES, rates)?;
     }
 
     #[test]
@@ -184,6 +188,18 @@ proptest! {
             outcome(&run)
         });
         prop_assert!(asleep == awake);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn every_shape_sweeps_the_fluid_alike(
+        gas in random_gas(),
+        rates in prop::sample::select(&["sound_speed=0.3 viscosity=0.01", "sound_speed=1 diffusion=0.2 time_scale=2"][..]),
+    ) {
+        gas.check_with_all_that_acts(&gas::FLUID_SHAPES, rates)?;
     }
 }
 
@@ -282,7 +298,11 @@ fn tuning_tries_every_shape_and_marks_the_chosen_one_and_the_best() {
     let worlds: Vec<_> = trials.chunk_by(|a, b| a["target"] == b["target"]).collect();
     assert!(worlds.len() >= 9);
     for trials in worlds {
-        let table = if trials[0]["sim"] == "gas" { &gas::STEP_SHAPES } else { &powder::STEP_SHAPES };
+        let table = match trials[0]["target"].as_str().unwrap() {
+            target if target.starts_with("gas, ideal") => &gas::FLUID_SHAPES,
+            target if target.starts_with("gas") => &gas::STEP_SHAPES,
+            _ => &powder::STEP_SHAPES,
+        };
         assert_eq!(trials.len(), table.all().len());
         assert_eq!(trials.iter().filter(|trial| trial["chosen"] == true).count(), 1);
         let best = trials.iter().find(|trial| trial["best"] == true).unwrap();

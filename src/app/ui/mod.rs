@@ -7,6 +7,7 @@ mod kept_work;
 mod menu;
 mod notices;
 mod outline;
+mod param_row;
 mod param_rows;
 mod plots;
 mod progress;

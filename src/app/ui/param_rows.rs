@@ -1,18 +1,12 @@
-//! A row for each parameter, built from its declaration.
+//! The pages of parameters.
 
-use egui::{
-    Align, Button, ComboBox, DragValue, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui,
-    vec2,
-};
+use egui::{Button, CollapsingHeader, Ui, vec2};
 
-use super::theme::{ACCENT, TEXT};
-use super::widgets::{brief, heading, in_words, name_widget, row_label};
+use super::param_row::Row;
+use super::widgets::heading;
 use crate::app::deck::Deck;
 use crate::app::request::Request;
-use crate::sims::{Domain, PROGRAM_PREFIX, Param, Stage, Value};
-
-const NUMBER_WIDTH: f32 = 58.0;
-const RESET_WIDTH: f32 = 16.0;
+use crate::sims::{Param, Params, Stage};
 
 const STAGES: [(Stage, &str); 3] = [(Stage::Live, "Live"), (Stage::View, "View"), (Stage::Start, "Start")];
 /// With more parameters than this, one stage shows at a time.
@@ -51,181 +45,30 @@ fn page_buttons(deck: &mut Deck, ui: &mut Ui) {
 
 fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
     let params = deck.tabs.current.history.params().into_owned();
-    for param in deck.tabs.current.run().kind().params.iter().filter(|param| param.stage == stage) {
-        let tab = &deck.tabs.current;
-        let value = params.get(param);
-        let original = tab.settings.original.get(param);
-        let changed = ui.push_id(param.name, |ui| {
-            let start = tab.history.start();
-            if start.is_fixed(param.name) || param.is_for_fresh_start && start.state().is_some() {
-                ui.disable();
-            }
-            let mut changed = ui.horizontal(|ui| row(ui, param, &value, &original)).inner;
-            if matches!(param.domain, Domain::Program(_))
-                && let Some(command) = ui.horizontal(|ui| program_row(ui, param, &value)).inner
-            {
-                changed = Some(command);
-            }
-            changed
-        });
-        if let Some(new_value) = changed.inner
-            && new_value != value
-        {
-            deck.requests.push(Request::Set(param, new_value));
-        }
-    }
-}
-
-fn tooltip(param: &Param) -> String {
-    let unit = if param.unit.is_empty() { String::new() } else { format!(", in {}", param.unit) };
-    let restarts = if param.stage == Stage::Start { " A change restarts the run." } else { "" };
-    format!("{}{restarts}\n\n{}: {}{unit}", param.help, param.name, param.allowed())
-}
-
-/// What is left of a row, less the room for its reset button.
-fn control_width(ui: &Ui) -> f32 {
-    ui.available_width() - RESET_WIDTH - ui.spacing().item_spacing.x
-}
-
-/// Returns the value that the row now shows, if the user may have changed it.
-fn row(ui: &mut Ui, param: &Param, value: &Value, original: &Value) -> Option<Value> {
-    let is_changed = value != original;
-    let help = tooltip(param);
-    let colour = if is_changed { ACCENT } else { TEXT };
-    let label = row_label(ui, RichText::new(in_words(param.name)).color(colour)).on_hover_text(&help);
-
-    let width = control_width(ui);
-    let edited = match param.domain {
-        Domain::Real { .. } | Domain::Whole { .. } => number(ui, param, value, &label, width, &help),
-        Domain::Switch { .. } => {
-            let mut on = *value == Value::Switch(true);
-            let checkbox = ui.checkbox(&mut on, "").labelled_by(label.id).on_hover_text(&help);
-            checkbox.changed().then_some(Value::Switch(on))
-        }
-        Domain::Choice(choices) | Domain::Program(choices) => {
-            choice(ui, choices, value, &label, width, &help)
-        }
-        Domain::File => typed(ui, &label, value.to_string(), width).map(Value::Text),
-    };
-    if is_changed {
-        let reset =
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| reset_button(ui, param, original));
-        if reset.inner {
-            return Some(original.clone());
-        }
-    }
-    edited
-}
-
-fn choice(
-    ui: &mut Ui,
-    choices: &[&str],
-    value: &Value,
-    label: &Response,
-    width: f32,
-    help: &str,
-) -> Option<Value> {
-    let mut chosen = None;
-    let menu = ComboBox::from_id_salt("choices")
-        .selected_text(value.to_string())
-        .width(width)
-        .truncate()
-        .show_ui(ui, |ui| {
-            for choice in choices {
-                if ui.selectable_label(value.to_string() == *choice, *choice).clicked() {
-                    chosen = Some(Value::Text((*choice).into()));
-                }
+    let run = deck.tabs.current.run();
+    let kind = run.kind();
+    let of_parts: Vec<_> = kind.part_params.iter().filter(|param| param.stage == stage).collect();
+    let parts = run.sim().parts().filter(|_| !of_parts.is_empty()).map(|parts| parts.part_names());
+    for (index, part) in parts.unwrap_or_default().into_iter().enumerate() {
+        CollapsingHeader::new(&part).default_open(index == 0).show(ui, |ui| {
+            for param in &of_parts {
+                row(deck, ui, param.of_part(&part), &params);
             }
         });
-    menu.response.labelled_by(label.id).on_hover_text(help);
-    chosen
-}
-
-/// The row under a bot's menu, for a command to run in its place.
-fn program_row(ui: &mut Ui, param: &Param, value: &Value) -> Option<Value> {
-    let label = row_label(ui, RichText::new(format!("or {} program", param.name)).small().weak());
-    let label =
-        label.on_hover_text("A command that plays by the contest's protocol, such as: python3 bot.py");
-    let current = value.to_string().strip_prefix(PROGRAM_PREFIX).unwrap_or_default().into();
-    let command = typed(ui, &label, current, control_width(ui))?;
-    if command.trim().is_empty() {
-        return Some(param.default());
     }
-    Some(Value::Text(format!("{PROGRAM_PREFIX}{command}")))
-}
-
-fn reset_button(ui: &mut Ui, param: &Param, original: &Value) -> bool {
-    let cross = RichText::new("×").size(18.0).color(ACCENT);
-    let button = ui.add(Button::new(cross).frame(false).min_size(vec2(RESET_WIDTH, 0.0)));
-    name_widget(&button, egui::Role::Button, &format!("Reset {}", param.name));
-    button.on_hover_text(format!("Reset to {original}")).clicked()
-}
-
-fn number(
-    ui: &mut Ui,
-    param: &Param,
-    value: &Value,
-    label: &Response,
-    width: f32,
-    help: &str,
-) -> Option<Value> {
-    let range = param.slider_range()?;
-    let is_whole = matches!(param.domain, Domain::Whole { .. });
-    // A costly parameter's value waits in egui's memory for the end of the drag.
-    let held_id = ui.scope_id().with("held");
-    let held: Option<f64> = ui.data(|data| data.get_temp(held_id)).flatten();
-    let before = held.or(value.number())?;
-    let mut number = before;
-
-    ui.spacing_mut().slider_width = width - NUMBER_WIDTH - ui.spacing().item_spacing.x;
-    ui.spacing_mut().button_padding.x = 2.0;
-    let slider =
-        Slider::new(&mut number, range.min..=range.max).logarithmic(range.logarithmic).show_value(false);
-    let slider = ui.add(slider.clamping(SliderClamping::Edits)).labelled_by(label.id).on_hover_text(help);
-    let field = number_field(&mut number, before, param)?;
-    let field = ui.add_sized(vec2(NUMBER_WIDTH, ui.spacing().interact_size.y), field).labelled_by(label.id);
-
-    let is_held = param.is_costly && (slider.is_pointer_button_down_on() || field.dragged());
-    ui.data_mut(|data| data.insert_temp(held_id, is_held.then_some(number)));
-    if is_held {
-        return None;
+    for param in kind.params.iter().filter(|param| param.stage == stage) {
+        row(deck, ui, param, &params);
     }
-    Some(if is_whole { Value::Whole(number.round() as i64) } else { Value::Real(number) })
 }
 
-/// The field beside a slider, which can be typed in or dragged. `before` is the number as the frame began.
-fn number_field<'a>(number: &'a mut f64, before: f64, param: &Param) -> Option<DragValue<'a>> {
-    let range = param.slider_range()?;
-    let [min, max] = param.limits()?;
-    let is_whole = matches!(param.domain, Domain::Whole { .. });
-    let change_per_point =
-        if range.logarithmic { before.max(range.min) / 50.0 } else { (range.max - range.min) / 200.0 };
-    let parse = move |text: &str| {
-        // The field shows a rounded number, which must not replace the real one just for being clicked.
-        if text == brief(before) {
-            return Some(before);
+fn row(deck: &mut Deck, ui: &mut Ui, param: &'static Param, values: &Params) {
+    let tab = &deck.tabs.current;
+    let changed = ui.push_id(param.name, |ui| {
+        let start = tab.history.start();
+        if start.is_fixed(param.name) || param.is_for_fresh_start && start.state().is_some() {
+            ui.disable();
         }
-        // A comma separates thousands in a whole number, and is the decimal point in any other.
-        let in_place_of_comma = if is_whole { "" } else { "." };
-        text.trim().replace(',', in_place_of_comma).parse().ok()
-    };
-    let field = DragValue::new(number)
-        .range(min..=max)
-        .speed(change_per_point)
-        .update_while_editing(false)
-        .custom_formatter(move |number, _| brief(if is_whole { number.round() } else { number }))
-        .custom_parser(parse);
-    Some(field)
-}
-
-/// A text field that gives its text when editing ends with a change.
-pub fn typed(ui: &mut Ui, label: &Response, current: String, width: f32) -> Option<String> {
-    let draft = label.id.with("draft");
-    let mut text = ui.data(|data| data.get_temp(draft)).flatten().unwrap_or_else(|| current.clone());
-    let field = TextEdit::singleline(&mut text).hint_text("none").align(egui::Align2::LEFT_CENTER);
-    let field = ui.add_sized(vec2(width, ui.spacing().interact_size.y), field).labelled_by(label.id);
-    let is_editing = field.has_focus();
-    ui.data_mut(|data| data.insert_temp(draft, is_editing.then(|| text.clone())));
-    let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    (field.lost_focus() && !is_cancelled && text != current).then_some(text)
+        Row { param, values, original: tab.settings.original.get(param), sim: tab.run().sim() }.show(ui)
+    });
+    deck.requests.extend(changed.inner.map(|value| Request::Set(param, value)));
 }

@@ -3,7 +3,8 @@
 use anyhow::anyhow;
 use egui::{Align, ComboBox, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 
-use super::param_rows::{self, typed};
+use super::param_row::typed;
+use super::param_rows;
 use super::theme::MUTED;
 use super::tool_box;
 use super::widgets::{heading, in_words, readable, row_label, swatch};
@@ -12,6 +13,10 @@ use crate::app::request::Request;
 use crate::sims::{Stat, StatLayout, Value};
 
 const STALE_OPACITY: f32 = 0.25;
+const MOST_STATS_IN_ONE_COLUMN: usize = 7;
+/// Any more of the stats of named parts scroll.
+const MOST_ROWS_OF_PARTS: usize = 4;
+const SCROLL_BAR_ROOM: f32 = 10.0;
 const STAT_COLUMNS: usize = 2;
 const STATS_PER_COLUMN: usize = 4;
 /// A row of stats, with the gap under it.
@@ -100,9 +105,29 @@ fn stats(deck: &Deck, ui: &mut Ui) {
         largest_stats(ui, stats.to_vec());
         return;
     }
-    for stat in stats {
-        stat_row(ui, stat);
+    let listed: Vec<_> = stats.iter().filter(|stat| stat.symbol.is_none()).collect();
+    if listed.len() <= MOST_STATS_IN_ONE_COLUMN {
+        for stat in listed {
+            stat_row(ui, stat);
+        }
+        return;
     }
+    let (of_parts, of_the_whole): (Vec<_>, Vec<_>) =
+        listed.into_iter().partition(|stat| stat.name.contains('.'));
+    let rows = of_the_whole.len().div_ceil(STAT_COLUMNS);
+    let height = (rows + of_parts.len().min(MOST_ROWS_OF_PARTS)) as f32 * STAT_ROW_HEIGHT;
+    ui.set_height(height);
+    in_columns(ui, &of_the_whole, rows);
+    ScrollArea::vertical()
+        .id_salt("stats of parts")
+        .auto_shrink([false, true])
+        .min_scrolled_height(0.0)
+        .show(ui, |ui| {
+            ui.set_max_width(ui.available_width() - SCROLL_BAR_ROOM);
+            for stat in of_parts {
+                stat_row(ui, stat);
+            }
+        });
 }
 
 /// The largest counts, in a panel whose height stays the same as they come and go.
@@ -110,10 +135,15 @@ fn largest_stats(ui: &mut Ui, mut stats: Vec<Stat>) {
     stats.sort_by_key(|stat| std::cmp::Reverse(stat.value.number().unwrap_or_default() as u64));
     stats.retain(|stat| stat.value.number() != Some(0.0));
     ui.set_min_height(STATS_PER_COLUMN as f32 * STAT_ROW_HEIGHT);
+    in_columns(ui, &Vec::from_iter(&stats), STATS_PER_COLUMN);
+}
+
+/// In small type, and down each column in turn.
+fn in_columns(ui: &mut Ui, stats: &[&Stat], rows: usize) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-    ui.spacing_mut().item_spacing.x = 16.0;
+    ui.spacing_mut().item_spacing.x = 12.0;
     ui.columns(STAT_COLUMNS, |columns| {
-        for (column, stats) in columns.iter_mut().zip(stats.chunks(STATS_PER_COLUMN)) {
+        for (column, stats) in columns.iter_mut().zip(stats.chunks(rows.max(1))) {
             for stat in stats {
                 stat_row(column, stat);
             }

@@ -2,6 +2,8 @@
 
 use egui::{Atom, Button, IdSalt, Response, RichText, Slider, Ui, Vec2, vec2};
 
+use super::param_row::Row;
+use super::theme::MUTED;
 use super::widgets::{heading, in_words, paint_swatch, row_label};
 use crate::app::deck::Deck;
 use crate::app::keys::for_this_system;
@@ -33,7 +35,7 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     let tools = tab.run().sim().tools();
     let Some(tool) = tools.get(tab.tools.index) else { return };
     heading(ui, "Tool");
-    if tool.grip != Grip::Brush {
+    if tools.len() == 1 && tool.grip != Grip::Brush {
         ui.label(&tool.help);
         return;
     }
@@ -49,22 +51,15 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
             deck.requests.push(Request::Set(param, Value::Text(value.into())));
         }
     }
-    if let Some(request) = gestures(ui, tab) {
-        deck.requests.push(request);
+    if tool.grip == Grip::Brush {
+        deck.requests.extend(gestures(ui, tab));
+        let largest = tab.largest_brush();
+        let radius = Slider::new(&mut tab.tools.radius, 0.5..=largest).logarithmic(true).max_decimals(1);
+        slider_row(ui, "Brush radius", radius);
+    } else {
+        ui.label(small_text(&tool.help).color(MUTED));
     }
-    let largest = tab.largest_brush();
-    slider_row(
-        ui,
-        "Brush radius",
-        Slider::new(&mut tab.tools.radius, 0.5..=largest).logarithmic(true).max_decimals(1),
-    );
-    if tool.aimed_speed.is_some() {
-        slider_row(
-            ui,
-            "Direction",
-            Slider::new(&mut tab.tools.aim_degrees, 0.0..=360.0).step_by(15.0).max_decimals(0).suffix("°"),
-        );
-    }
+    settings(ui, tab, tool);
     if tool.takes_colour {
         colour_row(ui, &mut tab.tools);
     }
@@ -74,6 +69,18 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
         }
         if ui.add(Button::new(shortcut.help).shortcut_text(shortcut.key)).clicked() {
             deck.requests.push(Request::Shortcut(&shortcut.action));
+        }
+    }
+}
+
+fn settings(ui: &mut Ui, tab: &mut Tab, tool: &Tool) {
+    let mut values = tab.tools.settings_of(tool);
+    for param in tool.settings {
+        let row = Row { param, values: &values, original: param.default(), sim: tab.run().sim() };
+        if let Some(value) = ui.push_id((&tool.name, param.name), |ui| row.show(ui)).inner
+            && values.set(param.name, &value).is_ok()
+        {
+            tab.tools.settings.insert(tool.name.clone(), values.clone());
         }
     }
 }

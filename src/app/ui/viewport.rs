@@ -13,6 +13,8 @@ use crate::render::{Canvas, Colour, View};
 use crate::run::history::Activity;
 use crate::sims::PictureStatus;
 
+/// How near the pointer must be to take hold of something.
+const REACH_POINTS: f64 = 8.0;
 const MARGIN_POINTS: f64 = 14.0;
 /// A replay shorter than this goes unseen: the old picture stays until the new one is ready.
 const UNSEEN_REPLAY_SECONDS: f64 = 0.3;
@@ -56,6 +58,7 @@ pub fn interact(deck: &mut Deck, ui: &Ui, viewport: &Response) -> Vec<(usize, To
     let mapping = Mapping::new(deck, ui, viewport);
     let tab = &mut deck.tabs.current;
     deck.chrome.pointer = viewport.hover_pos().map(|at| mapping.to_world(at));
+    tab.tools.holding.reach = mapping.view.points(REACH_POINTS);
     let has_tool = tab.tools.tool(tab.run()).is_some();
     let is_hand = !has_tool || tab.tools.held_at.is_none() && ui.input(|input| input.modifiers.command);
     let mut slid = Vec2::ZERO;
@@ -191,6 +194,9 @@ fn labels(canvas: &Canvas, mapping: &Mapping, ui: &Ui, viewport: &Response) {
     for label in &canvas.labels {
         let font = FontId::proportional(label.points.round().max(1.0));
         let at = mapping.to_screen(label.position);
+        // A shadow keeps it legible on a bright picture.
+        let shadow = color32(Colour::VESSEL.with_alpha(0.8));
+        painter.text(at + Vec2::splat(1.0), Align2::CENTER_CENTER, &label.text, font.clone(), shadow);
         painter.text(at, Align2::CENTER_CENTER, &label.text, font, color32(label.colour));
     }
 }

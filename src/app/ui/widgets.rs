@@ -40,7 +40,7 @@ pub fn name_widget(response: &Response, role: egui::Role, name: &str) {
 
 /// `max_speed` as `Max speed`.
 pub fn in_words(name: &str) -> String {
-    let spaced = name.replace('_', " ");
+    let spaced = name.replace(['_', '.'], " ");
     let mut letters = spaced.chars();
     let Some(first) = letters.next() else { return String::new() };
     first.to_uppercase().chain(letters).collect()

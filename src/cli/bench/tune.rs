@@ -23,7 +23,7 @@ type World = fn(u32) -> Result<Setup>;
 
 static WORK: [(World, &ShapeTable); 3] = [
     (worlds::classic_gas, &gas::STEP_SHAPES),
-    (worlds::wind_tunnel, &gas::STEP_SHAPES),
+    (worlds::ideal_gas, &gas::FLUID_SHAPES),
     (worlds::busy_powder, &powder::STEP_SHAPES),
 ];
 

@@ -21,6 +21,7 @@ pub fn large(gpu: &Gpu) -> Result<Vec<Setup>> {
         .with("chance", 0.1)?;
     let mut setups = vec![
         classic_gas(side)?,
+        ideal_gas(side)?,
         wind_tunnel(side)?,
         busy_powder(side)?,
         resting_powder(side)?,
@@ -30,7 +31,7 @@ pub fn large(gpu: &Gpu) -> Result<Vec<Setup>> {
     ];
     if !gpu.is_software() {
         // The size at which the goals for a step and a frame are set.
-        setups.extend([classic_gas(4096)?, wind_tunnel(4096)?, busy_powder(4096)?]);
+        setups.extend([classic_gas(4096)?, ideal_gas(4096)?, busy_powder(4096)?]);
     }
     Ok(setups)
 }
@@ -39,8 +40,18 @@ pub fn classic_gas(side: u32) -> Result<Setup> {
     square("gas", "gas", side)
 }
 
+/// At rest, in a chequer of densities 1 and 3.
+pub fn ideal_gas(side: u32) -> Result<Setup> {
+    const SQUARE: u32 = 64;
+    let density =
+        |cell: u32| if (cell % side / SQUARE + cell / side / SQUARE).is_multiple_of(2) { 1.0 } else { 3.0 };
+    let cells: Vec<f32> = (0..side * side).flat_map(|cell| [density(cell), 0.0, 0.0]).collect();
+    let setup = square("gas", "gas, ideal", side)?.with("gamma", 1.4)?.with("sound_speed", 0.25)?;
+    Ok(setup.with_state(State::default().with("cells", cells)))
+}
+
 /// With pressure, viscosity and obstacles.
-pub fn wind_tunnel(side: u32) -> Result<Setup> {
+fn wind_tunnel(side: u32) -> Result<Setup> {
     square("gas/wind-tunnel", "gas, wind tunnel", side)
 }
 

@@ -45,6 +45,8 @@ pub struct Args {
     /// Stop each run early once a stat reaches a value, as in 'dissolved<=0'
     #[arg(long, value_name = "CONDITION")]
     until: Option<Until>,
+    #[arg(long, value_name = "K", value_parser = from_one::<NonZeroU64>, help = super::average::HELP)]
+    average: Option<NonZeroU64>,
     /// The table. An interrupted sweep goes on from the .partial file beside it
     #[arg(long, value_name = "FILE.csv")]
     output: PathBuf,

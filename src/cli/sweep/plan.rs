@@ -8,10 +8,10 @@ use super::Args;
 use super::axis::CheckedAxis;
 use crate::base::error::Usage;
 use crate::base::interrupt;
+use crate::cli::course::Course;
 use crate::cli::progress::Progress;
-use crate::cli::run::drive;
 use crate::documents::guard::FileGuard;
-use crate::sims::{Domain, Value};
+use crate::sims::{Domain, Edit, Stat, Value};
 use crate::{LazyGpu, Run, Setup};
 
 pub const MAX_RUNS: u64 = 10_000_000;
@@ -30,6 +30,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(args: &'a Args) -> Result<Self> {
+        Course::new(args.steps, args.until.as_ref(), args.average)?;
         let base = args.setup.setup(&args.target)?;
         let axes = args.vary.iter().map(|axis| axis.checked(&base)).collect::<Result<Vec<_>, _>>()?;
         check_keys_differ(&axes)?;
@@ -51,14 +52,22 @@ impl<'a> Plan<'a> {
         guard
     }
 
-    /// Those of the first run, which must be able to start.
+    /// Those of the first run, which must be able to start, and any that the axes add to them.
     pub fn stat_names(&self) -> Result<Vec<String>> {
         let first = Run::new(&self.setup(0)?, &self.gpu)?;
         if let Some(until) = &self.args.until {
             // A slip in the stat's name would fail every run.
             until.is_met(&first.stats()?)?;
         }
-        Ok(first.stat_names()?)
+        let mut settings = Vec::new();
+        for axis in &self.axes {
+            settings.extend(
+                axis.values
+                    .iter()
+                    .map(|value| Edit::Set { name: axis.param.name.into(), value: value.clone() }),
+            );
+        }
+        Ok(first.stat_names(&settings)?)
     }
 
     /// The columns that say which run a row is.
@@ -124,12 +133,15 @@ impl<'a> Plan<'a> {
     /// Does one run, and returns the fields from `step` on.
     fn results(&self, setup: &Setup, stat_names: &[String]) -> Result<Vec<String>> {
         let mut run = Run::new(setup, &self.gpu)?;
-        let until = self.args.until.as_ref();
-        drive(&mut run, self.args.steps, until, None, &Progress::hidden(), |_| Ok(()))?;
-        let stats = run.stats()?;
-        ensure!(stats.iter().map(|stat| &stat.name).eq(stat_names), "it has other stats than the first run");
+        let mut course = Course::new(self.args.steps, self.args.until.as_ref(), self.args.average)?;
+        course.drive(&mut run, None, &Progress::hidden(), |_| Ok(()))?;
+        let stats = course.result(&run)?;
+        ensure!(
+            stats.iter().all(|stat| stat_names.contains(&stat.name)),
+            "it has other stats than the first run"
+        );
         let mut results = vec![run.step().to_string()];
-        results.extend(stats.iter().map(|stat| csv_field(&stat.value)));
+        results.extend(Stat::in_columns(&stats, stat_names).iter().map(csv_field));
         results.extend(self.has_outside_bots.then(|| run.sim().warnings().join("; ")));
         Ok(results)
     }
@@ -153,10 +165,10 @@ impl<'a> Plan<'a> {
 
     /// A checksum of all that the rows depend on, files included, so that another sweep's are never mixed in.
     pub fn fingerprint(&self) -> Result<String> {
-        let Args { seeds, steps, until, shard, .. } = self.args;
+        let Args { seeds, steps, until, average, shard, .. } = self.args;
         let mut sum = flate2::Crc::new();
         let scene = crate::documents::scene::to_text(&self.base)?;
-        let options = (seeds, steps, until, (shard.index, shard.count), self.base.first_step());
+        let options = (seeds, steps, until, average, (shard.index, shard.count), self.base.first_step());
         sum.update(format!("{scene}{:?}{:?}{options:?}", self.base.params, self.axes).as_bytes());
         if let Some(state) = self.base.state() {
             for (_, array) in state.arrays() {
@@ -165,6 +177,9 @@ impl<'a> Plan<'a> {
         }
         if let Some((picture, _)) = self.base.drawing.picture() {
             sum.update(picture);
+        }
+        if let Some(Edit::Outline(corners)) = &self.base.drawing.image {
+            sum.update(bytemuck::cast_slice(corners));
         }
         for axis in self.axes.iter().filter(|axis| matches!(axis.param.domain, Domain::File)) {
             for path in &axis.values {

@@ -1,6 +1,5 @@
 //! A scene's `[[shape]]` and `[[event]]` entries, and the edits that they stand for.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,12 +8,15 @@ use glam::{DVec2, IVec2, UVec2, dvec2, uvec2};
 use image::{GrayImage, ImageBuffer, PixelWithColorType};
 use serde::{Deserialize, Serialize};
 
+use super::settings::Settings;
+use crate::base::aerofoil::{self, Naca};
 use crate::base::geometry::{Rect, Shape};
 use crate::formats::pictures;
 use crate::render::Colour;
 use crate::sims::{Clip, Edit, Event, ImageRule, Paint, Params, Stage, Value};
 
-pub type Settings = BTreeMap<String, Value>;
+/// Reads the wing section in a file that the scene names.
+pub type OutlineReader<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<DVec2>>;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,7 +27,15 @@ pub struct Entry {
     disc: Option<[f64; 3]>,
     line: Option<[f64; 5]>,
     polygon: Option<Vec<[f64; 2]>>,
+    /// The middle and the chord of a section that `naca` or `dat` gives.
+    wing: Option<[f64; 3]>,
+    naca: Option<Value>,
+    dat: Option<String>,
+    name: Option<String>,
     velocity: Option<[f64; 2]>,
+    spin: Option<f64>,
+    temperature: Option<f64>,
+    tops_up: Option<bool>,
     density: Option<f64>,
     #[serde(alias = "color")]
     colour: Option<Colour>,
@@ -40,6 +50,8 @@ pub struct Entry {
     pours: Option<String>,
     /// Marks an image that has come down from a version 1 scene.
     image_version: Option<u32>,
+    /// A wing section that was loaded.
+    outline: Option<Vec<DVec2>>,
     set: Option<Settings>,
 }
 
@@ -47,7 +59,8 @@ impl Entry {
     pub fn new(step: Option<u64>, edit: &Edit) -> Self {
         let mut entry = Self { step, ..Self::default() };
         match edit.clone() {
-            Edit::Set { name, value } => entry.set = Some([(name, value)].into()),
+            Edit::Set { name, value } => entry.set = Some(Settings::from_iter([(name, value)])),
+            Edit::Outline(corners) => entry.outline = Some(corners.to_vec()),
             Edit::Sprinkle { tool } => {
                 entry.tool = Some(tool);
                 entry.sprinkle = Some(true);
@@ -69,10 +82,21 @@ impl Entry {
                 entry.image = as_png(&clip.materials);
                 entry.pours = as_png(&clip.pours);
             }
-            Edit::Paint(Paint { tool, shape, velocity, density, colour, strength, replace }) => {
-                let velocity = (velocity != DVec2::ZERO).then_some(velocity.into());
-                entry = Self { tool: Some(tool), velocity, density, colour, strength, replace, ..entry };
-                match shape {
+            Edit::Paint(paint) => {
+                entry = Self {
+                    tool: Some(paint.tool),
+                    name: paint.name,
+                    velocity: (paint.velocity != DVec2::ZERO).then_some(paint.velocity.into()),
+                    spin: (paint.spin != 0.0).then_some(paint.spin),
+                    temperature: paint.temperature,
+                    tops_up: paint.tops_up.then_some(true),
+                    density: paint.density,
+                    colour: paint.colour,
+                    strength: paint.strength,
+                    replace: paint.replace,
+                    ..entry
+                };
+                match paint.shape {
                     Shape::Rect(Rect { min, max }) => entry.rect = Some([min.x, min.y, max.x, max.y]),
                     Shape::Stroke { from, to, radius } if from == to => {
                         entry.disc = Some([to.x, to.y, radius])
@@ -89,26 +113,35 @@ impl Entry {
         entry
     }
 
-    pub fn into_shape(self) -> Result<Paint> {
+    pub fn into_shape(self, read_outline: OutlineReader) -> Result<Paint> {
         let is_event = self.step.is_some()
             || self.set.is_some()
             || self.fill.is_some()
             || self.sprinkle.is_some()
+            || self.outline.is_some()
             || self.image.is_some();
         ensure!(
             !is_event && self.paste.is_none(),
-            "`step`, `set`, `fill`, `sprinkle`, `paste` and `image` belong in an [[event]]"
+            "`step`, `set`, `fill`, `sprinkle`, `paste`, `outline` and `image` belong in an [[event]]"
         );
-        self.into_paint()
+        self.into_paint(read_outline)
     }
 
-    pub fn into_events(mut self, params: &Params, rule: ImageRule) -> Result<Vec<Event>> {
+    pub fn into_events(
+        mut self,
+        params: &Params,
+        rule: ImageRule,
+        read_outline: OutlineReader,
+    ) -> Result<Vec<Event>> {
         let step = self.step.context("it needs a `step`")?;
         let mut edits = Vec::new();
-        for (name, value) in self.set.take().unwrap_or_default() {
+        for (name, value) in self.set.take().unwrap_or_default().0 {
             let param = params.find(&name)?;
             ensure!(param.stage != Stage::Start, "`{name}` only shapes the start, so an event cannot set it");
             edits.push(Edit::Set { name, value: param.accept(&value)? });
+        }
+        if let Some(corners) = self.outline.take() {
+            edits.push(Edit::Outline(corners.into()));
         }
         if let Some(image) = self.image.take() {
             let image = unembedded(&image).context("its `image` is damaged")?;
@@ -135,14 +168,36 @@ impl Entry {
             (Some(tool), Some(at)) => edits.push(Edit::Fill { tool, at }),
             (Some(tool), None) if self.sprinkle == Some(true) => edits.push(Edit::Sprinkle { tool }),
             (None, _) if !edits.is_empty() => {}
-            _ => edits.push(Edit::Paint(self.into_paint()?)),
+            _ => edits.push(Edit::Paint(self.into_paint(read_outline)?)),
         }
         Ok(edits.into_iter().map(|edit| Event { step, edit }).collect())
     }
 
-    fn into_paint(self) -> Result<Paint> {
+    /// The corners of its `wing`, if it has one.
+    fn wing_corners(&self, read_outline: OutlineReader) -> Result<Option<Vec<[f64; 2]>>> {
+        let Some([x, y, chord]) = self.wing else {
+            ensure!(
+                self.naca.is_none() && self.dat.is_none(),
+                "`naca` and `dat` need `wing = [x, y, chord]`"
+            );
+            return Ok(None);
+        };
+        ensure!(chord > 0.0, "the chord must be above 0, not {chord}");
+        let outline = match (&self.naca, &self.dat) {
+            (Some(Value::Whole(number)), None) => Naca::named(&format!("{number:04}"))?.outline(),
+            (Some(name), None) => Naca::named(&name.to_string())?.outline(),
+            (None, Some(file)) => read_outline(file)?,
+            _ => bail!("give a `wing` exactly one of `naca` and `dat`"),
+        };
+        Ok(Some(aerofoil::placed(&outline, dvec2(x, y), chord).into_iter().map(Into::into).collect()))
+    }
+
+    fn into_paint(self, read_outline: OutlineReader) -> Result<Paint> {
+        const ONE_SHAPE: &str = "give exactly one of `rect`, `disc`, `line`, `polygon` and `wing`";
+        let wing = self.wing_corners(read_outline)?;
+        ensure!(wing.is_none() || self.polygon.is_none(), ONE_SHAPE);
         let tool = self.tool.context("it needs a `tool`")?.to_lowercase();
-        let shape = match (self.rect, self.disc, self.line, self.polygon) {
+        let shape = match (self.rect, self.disc, self.line, self.polygon.or(wing)) {
             (Some([x0, y0, x1, y1]), None, None, None) => {
                 let corners = [dvec2(x0, y0), dvec2(x1, y1)];
                 // Sorting the corners would hide one that is not a number.
@@ -152,20 +207,28 @@ impl Entry {
                 );
                 Shape::Rect(Rect::around(corners))
             }
-            (None, Some([x, y, radius]), None, None) => {
-                Shape::Stroke { from: dvec2(x, y), to: dvec2(x, y), radius }
-            }
+            (None, Some([x, y, radius]), None, None) => Shape::disc(dvec2(x, y), radius),
             (None, None, Some([x0, y0, x1, y1, radius]), None) => {
                 Shape::Stroke { from: dvec2(x0, y0), to: dvec2(x1, y1), radius }
             }
             (None, None, None, Some(corners)) => {
                 Shape::Polygon(corners.into_iter().map(DVec2::from).collect())
             }
-            _ => bail!("give exactly one of `rect`, `disc`, `line` and `polygon`"),
+            _ => bail!(ONE_SHAPE),
         };
-        let Self { density, colour, strength, replace, .. } = self;
-        let velocity = self.velocity.unwrap_or_default().into();
-        let paint = Paint { tool, shape, velocity, density, colour, strength, replace };
+        let paint = Paint {
+            tool,
+            shape,
+            velocity: self.velocity.unwrap_or_default().into(),
+            density: self.density,
+            colour: self.colour,
+            strength: self.strength,
+            temperature: self.temperature,
+            spin: self.spin.unwrap_or_default(),
+            name: self.name,
+            tops_up: self.tops_up.unwrap_or_default(),
+            replace: self.replace,
+        };
         paint.check()?;
         Ok(paint)
     }

@@ -1,8 +1,11 @@
 //! Scenes: short TOML files that say how a run starts, and what is done to it along the way.
 
 mod entries;
+mod probes;
 mod save;
+mod settings;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,13 +15,15 @@ use serde::{Deserialize, Serialize};
 pub use save::{SavedStart, TooLarge, write};
 
 use super::snapshot;
-use crate::formats::{self, SCENE_MEGABYTES, has_extension, resample};
-use crate::run::Setup;
-use crate::sims::{Domain, Edit, Event, ImageRule, Kind, Params, Stage, Value};
-use entries::{Entry, Settings};
+use crate::formats::{self, SCENE_MEGABYTES, has_extension, resample, selig};
+use crate::run::{FileRead, Setup};
+use crate::sims::{Domain, Edit, Event, ImageRule, Kind, Paint, Params, Stage, Value};
+use entries::{Entry, OutlineReader};
+use probes::ProbeEntry;
+use settings::Settings;
 
 pub const EXTENSION: &str = "toml";
-/// Version 2 differs from 1 only in how images become cells. A scene that states no version is a version 1.
+/// Version 2 differs from 1 in how images become cells, and by [`Kind::upgrade_event`]. A scene that states no version is a version 1.
 const VERSION: u32 = 2;
 pub const STEPS_PER_SECOND: std::ops::RangeInclusive<f64> = 0.1..=100_000.0;
 
@@ -42,6 +47,8 @@ struct SceneFile {
     view: Settings,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     shape: Vec<Entry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    probe: Vec<ProbeEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     event: Vec<Entry>,
 }
@@ -71,12 +78,26 @@ pub fn parse(text: &str, folder: Option<&Path>) -> Result<Setup> {
     file.set_params(&mut setup, folder)?;
 
     let grid = setup.params.grid_size();
+    let mut outline_files = Vec::new();
+    let mut read_outline = |name: &str| {
+        let path = locate(folder.context("it cannot name a file")?, name);
+        outline_files.push(FileRead::kept(&path));
+        selig::read(&path)
+    };
     let mut shapes = Vec::new();
     for (entry, number) in std::mem::take(&mut file.shape).into_iter().zip(1..) {
-        shapes.push(entry.into_shape().with_context(|| format!("shape {number}"))?);
+        shapes.push(entry.into_shape(&mut read_outline).with_context(|| format!("shape {number}"))?);
     }
+    let probes = probes_of(std::mem::take(&mut file.probe))?;
     let rule = if file.version.unwrap_or(1) == 1 { ImageRule::Version1 } else { ImageRule::Current };
-    setup.events = events_of(std::mem::take(&mut file.event), &setup.params, rule)?.into();
+    let mut events = events_of(std::mem::take(&mut file.event), &setup.params, rule, &mut read_outline)?;
+    if file.version == Some(1) {
+        for event in &mut events {
+            (kind.upgrade_event)(&mut event.edit);
+        }
+    }
+    setup.events = events.into();
+    setup.source.files_read.extend(outline_files);
     if let Some(path) = input.filter(|_| setup.resume().is_none()) {
         setup = setup.with_input(&path)?;
     }
@@ -92,9 +113,10 @@ pub fn parse(text: &str, folder: Option<&Path>) -> Result<Setup> {
             image.clone()
         };
         setup.drawing.image = Some(rule.edit(image));
-        setup.drawing.is_image_underneath = true;
     }
+    setup.drawing.is_image_underneath = true;
     setup.drawing.shapes = shapes;
+    setup.drawing.probes = probes;
     setup.drawing.grid = grid;
     file.set_seed_and_presentation(&mut setup)?;
     Ok(setup)
@@ -123,11 +145,30 @@ fn locate(folder: &Path, name: &str) -> PathBuf {
     folder.join(portable)
 }
 
+fn probes_of(entries: Vec<ProbeEntry>) -> Result<Vec<Paint>> {
+    let mut probes = Vec::new();
+    let mut names = HashSet::new();
+    for (entry, number) in entries.into_iter().zip(1..) {
+        let probe = entry.into_paint().with_context(|| format!("probe {number}"))?;
+        let name = probe.name.as_deref().unwrap_or_default();
+        ensure!(names.insert(name.to_lowercase()), "two probes are named `{name}`");
+        probes.push(probe);
+    }
+    Ok(probes)
+}
+
 /// In order of step, and within a step in the file's order.
-fn events_of(entries: Vec<Entry>, params: &Params, rule: ImageRule) -> Result<Vec<Event>> {
+fn events_of(
+    entries: Vec<Entry>,
+    params: &Params,
+    rule: ImageRule,
+    read_outline: OutlineReader,
+) -> Result<Vec<Event>> {
     let mut events = Vec::new();
     for (entry, number) in entries.into_iter().zip(1..) {
-        events.extend(entry.into_events(params, rule).with_context(|| format!("event {number}"))?);
+        events.extend(
+            entry.into_events(params, rule, read_outline).with_context(|| format!("event {number}"))?,
+        );
     }
     events.sort_by_key(|event| event.step);
     Ok(events)
@@ -154,7 +195,7 @@ pub fn to_text(setup: &Setup) -> Result<String> {
 
 impl SceneFile {
     fn set_params(&self, setup: &mut Setup, folder: Option<&Path>) -> Result<()> {
-        for (key, value) in self.params.iter().chain(&self.view) {
+        for (key, value) in self.params.0.iter().chain(&self.view.0) {
             let value = match (setup.params.find(key)?.domain, value, folder) {
                 (Domain::File, Value::Text(path), Some(folder)) if !path.is_empty() => {
                     Value::Text(locate(folder, path).display().to_string())
@@ -194,12 +235,14 @@ impl SceneFile {
 
     fn new(setup: &Setup) -> Self {
         let settings = |is_view: bool| {
-            let params = setup.kind.params.iter().filter(|param| (param.stage == Stage::View) == is_view);
+            let params =
+                setup.params.all().into_iter().filter(|param| (param.stage == Stage::View) == is_view);
             let changed = params.filter(|param| {
                 setup.params.get(param) != param.default() && !setup.params.is_program(param)
             });
             changed.map(|param| (param.name.to_owned(), setup.params.get(param))).collect()
         };
+        let shapes = setup.fitted(&setup.drawing.shapes).into_iter();
         Self {
             version: Some(VERSION),
             sim: Some(setup.kind.name.into()),
@@ -214,7 +257,8 @@ impl SceneFile {
             input: None,
             params: settings(false),
             view: settings(true),
-            shape: setup.fitted_shapes().map(|paint| Entry::new(None, &Edit::Paint(paint))).collect(),
+            shape: shapes.map(|paint| Entry::new(None, &Edit::Paint(paint))).collect(),
+            probe: setup.fitted(&setup.drawing.probes).iter().map(ProbeEntry::new).collect(),
             event: setup.events.iter().map(|event| Entry::new(Some(event.step), &event.edit)).collect(),
         }
     }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::SceneFile;
-use super::entries::{Entry, Settings};
+use super::entries::Entry;
+use super::settings::Settings;
 use crate::base::error::Usage;
 use crate::documents::snapshot;
 use crate::formats::{SCENE_MEGABYTES, cannot_write, write_atomically};
@@ -104,7 +105,7 @@ impl SavedStart {
 
     fn differing(&self, other: &Params, stage: Stage) -> Settings {
         let own = &self.setup.params;
-        let params = self.setup.kind.params.iter().filter(|param| param.stage == stage);
+        let params = own.all().into_iter().filter(|param| param.stage == stage);
         let differing = params.filter(|param| own.get(param) != other.get(param));
         differing.map(|param| (param.name.to_owned(), own.get(param))).collect()
     }

@@ -1,74 +1,108 @@
-//! A gas on a grid: each cell's density moves with its velocity and is shared among the cells it lands on.
+//! A gas on a grid. By the classic rule each cell's density moves with its velocity, and is shared among the
+//! cells that it lands on. With pressure it is a compressible fluid.
 
 mod arrays;
 mod clock;
 mod contents;
+mod copy;
+mod editing;
+mod exact;
 mod field;
-mod fixtures;
-mod kernels;
+mod idle;
+mod instruments;
 mod layers;
+mod layout;
 mod params;
 mod picture;
-mod planes;
-mod profile;
-mod rule;
-mod stamp;
+mod solid;
 mod start;
-mod stats;
 mod stepping;
-mod tools;
-mod views;
+mod wiring;
 
 use std::any::Any;
 use std::ops::Range;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use glam::DVec2;
 
-pub use kernels::{STEP_SHAPES, TOTALS_SHAPES};
-pub use profile::ShockTube;
+pub use exact::{ShockTube, SodTube};
+pub use instruments::totals::TOTALS_SHAPES;
+pub use stepping::classic::STEP_SHAPES;
+pub use stepping::fluid::FLUID_SHAPES;
 
 use super::device::sized_work;
 use super::{
-    DeviceState, Edit, Explain, Kind, Legend, OnDevice, Params, PictureStatus, Simulation, Start, Stat,
-    StatLayout, State, StepPart, Tool, scenes,
+    Curves, DeviceState, Edit, Explain, Handle, Kind, Legend, OnDevice, Param, Params, Parts, PictureStatus,
+    Simulation, Start, Stat, StatLayout, State, StepPart, Tool, scenes,
 };
+use crate::base::error::Usage;
 use crate::base::geometry::{Area, Rect};
 use crate::base::pending::{Pending, take_if_arrived};
 use crate::gpu::Gpu;
-use crate::render::Canvas;
+use crate::render::{Canvas, Colour};
 use clock::SoundClock;
-use contents::{Cell, Contents, Patch};
+use contents::Contents;
+use copy::GasCopy;
+use editing::stamp::{PAINT, Stamp};
 use field::Field;
-use fixtures::{NONE, OBSTACLE};
-use kernels::{FORCES, MEASURE, TOTALS, TRANSPORT, Wiring};
-use layers::GasCopy;
-use picture::{COLOUR, DRIFT, OVERLAY, Picture};
-use profile::Profile;
-use rule::Rule;
-use stamp::{PAINT, Stamp};
+use instruments::probes::Probes;
+use instruments::{gauges, totals};
+use layers::Layers;
+use layout::Layout;
+use params::{has_heat, has_pressure};
+use picture::Picture;
+use stepping::rule::Rule;
+use stepping::{Stepping, classic, fluid};
+use wiring::Wiring;
 
 pub static KIND: Kind = Kind {
     name: "gas",
     title: "Gas",
     params: params::ALL,
+    part_params: params::OF_A_BODY,
     arrays: arrays::ALL,
     array_params: &[],
-    formats: &[super::arrays::NPY],
+    formats: &[super::arrays::NPY, instruments::table::CSV],
     recording: None,
     stat_layout: StatLayout::List,
     takes_pictures: true,
+    takes_outlines: true,
+    upgrade_event: editing::tools::upgrade_event,
     shortcuts: &[],
-    shaders: &[&TRANSPORT, &FORCES, &MEASURE, &TOTALS, &COLOUR, &DRIFT, &OVERLAY, &PAINT],
+    shaders: &[
+        &classic::TRANSPORT,
+        &classic::FORCES,
+        &classic::MEASURE,
+        &fluid::SWEEP,
+        &fluid::FASTEST,
+        &PAINT,
+        &totals::TOTALS,
+        &gauges::GAUGES,
+        &picture::COLOUR,
+        &picture::OVERLAY,
+        &picture::specks::DRIFT,
+        &picture::survey::SURVEY,
+    ],
     scenes: scenes![
         "gas",
         "gas/ambient",
         "gas/wind-tunnel",
-        "gas/bow-shock",
-        "gas/blast",
+        "gas/wing",
+        "gas/spinning-cylinder",
+        "gas/cavity",
         "gas/shear-layer",
         "gas/smoke-plume",
+        "gas/convection",
+        "gas/rayleigh-taylor",
+        "gas/two-slits",
         "gas/shock-tube",
+        "gas/sod",
+        "gas/blast",
+        "gas/sedov",
+        "gas/bow-shock",
+        "gas/wedge",
+        "gas/mach-3-step",
+        "gas/nozzle",
         "gas/atmosphere",
         "gas/canvas"
     ],
@@ -84,12 +118,9 @@ struct Gas {
     clock: SoundClock,
     field: Field,
     grid: wgpu::Buffer,
-    /// Whether the cells or the parameters have changed since the tiles' reach was marked.
-    edited: bool,
-    /// How many bands of a step that goes in parts have been queued.
-    bands_queued: u64,
+    probes: Probes,
+    stepping: Stepping,
     picture: Picture,
-    profile: Profile,
     unfinished: Option<Pending<Change>>,
 }
 
@@ -104,26 +135,31 @@ impl Gas {
     fn new(start: &Start) -> Result<Self> {
         let gpu = start.gpu.get()?;
         let size = start.params.grid_size().unwrap_or_default();
-        let mut field = Field::new(gpu, size)?;
-        let upload = field.fill(match start.state {
+        let mut field = Field::new(gpu, size, Layout::for_params(start.params))?;
+        let contents = match start.state {
             Some(state) => Contents::from_state(state, size)?,
-            None => {
-                let cells = start::scattered(start.seed, start.params, size)?;
-                Contents { gas: Patch { area: Area::whole(size), cells, dye: None }, fixtures: None }
-            }
-        })?;
-        let (params, grid) = (start.params.clone(), gpu.uniform(&Rule::new(start.params).grid));
+            None => Contents::new(size, start::scattered(start.seed, start.params, size)?),
+        };
+        if contents.temperatures.is_some() && !has_heat(start.params) {
+            bail!(Usage("the gas's fourth channel holds temperatures, which need `gamma` above 1 and `sound_speed` above 0".into()));
+        }
+        let mut probes = start
+            .state
+            .map(|state| Probes::from_state(state, contents.size))
+            .transpose()?
+            .unwrap_or_default();
+        probes.stretch(contents.size, size);
+        let upload = field.fill(contents)?;
         Ok(Self {
             gpu: gpu.clone(),
-            params,
+            params: start.params.clone(),
             step: start.step,
             clock: SoundClock::new(start)?,
             field,
-            grid,
-            edited: true,
-            bands_queued: 0,
+            grid: gpu.uniform(&Rule::new(start.params).grid),
+            probes,
+            stepping: Stepping::default(),
             picture: Picture::new(gpu)?,
-            profile: Profile::default(),
             unfinished: Some(upload.map(|()| Change::Uploaded)),
         })
     }
@@ -132,11 +168,15 @@ impl Gas {
         Wiring { gpu: &self.gpu, grid: &self.grid, field: &self.field }
     }
 
+    fn copy_with(&self, layers: Layers) -> GasCopy {
+        GasCopy { layers, clock: self.clock, probes: self.probes.clone(), params: self.params.clone() }
+    }
+
     /// Starts to stretch the gas onto a grid of the size that `params` give.
     fn resize(&mut self, params: &Params) -> Result<()> {
         let size = params.grid_size().unwrap_or_default();
         // All is allocated here, so that a size which does not fit is refused at once.
-        let mut field = Field::new(&self.gpu, size)?;
+        let mut field = Field::new(&self.gpu, size, Layout::for_params(params))?;
         if self.field.has_dye {
             field.allow_dye()?;
         }
@@ -144,24 +184,42 @@ impl Gas {
             field.allow_fixtures()?;
         }
         let old = self.field.layers();
+        let keeps_heat = has_heat(&self.params) && has_heat(params);
         let params = params.clone();
         let cells = Area::whole(size.max(old.size)).cell_count();
         self.unfinished = Some(sized_work(cells, async move {
-            field.fill(old.contents().await?)?.await?;
+            field.fill(old.contents(keeps_heat).await?)?.await?;
             Ok(Change::Resized(Box::new(field), params))
         }));
         Ok(())
     }
 
     fn replace_field(&mut self, field: Field) -> Result<()> {
-        self.picture = Picture::new(&self.gpu)?;
+        if field.size != self.field.size {
+            self.picture = Picture::new(&self.gpu)?;
+            self.probes.stretch(self.field.size, field.size);
+        }
         self.field = field;
         Ok(())
     }
 
-    fn note_edit(&mut self) {
-        self.edited = true;
-        self.profile.note_change();
+    /// Takes on parameters that the field already fits, but for where its bodies stand.
+    fn adopt(&mut self, params: &Params) -> Result<()> {
+        self.clock.note_change(self.step, &self.params, params);
+        self.params = params.clone();
+        self.gpu.write(&self.grid, &Rule::new(params).grid);
+        self.note_edit()
+    }
+
+    fn note_edit(&mut self) -> Result<()> {
+        self.stepping.note_edit();
+        self.picture.note_change();
+        self.start_stamp(editing::follow_params(&self.field, &self.params));
+        self.field.write_tables(&self.params)
+    }
+
+    fn start_stamp(&mut self, stamp: Option<Pending<Stamp>>) {
+        self.unfinished = stamp.map(|stamp| stamp.map(|stamp| Change::Stamp(Box::new(stamp))));
     }
 }
 
@@ -171,33 +229,32 @@ impl Simulation for Gas {
     }
 
     fn configure(&mut self, params: &Params) -> Result<()> {
+        let layout = Layout::for_params(params);
         if params.grid_size() != Some(self.field.size) {
             return self.resize(params);
+        } else if layout != self.field.layout {
+            self.field = self.field.converted(layout)?;
+        } else if has_heat(&self.params) && !has_heat(params) {
+            Stamp::cooling(&self.field)?.apply(&mut self.field)?;
         }
-        self.clock.note_change(self.step, &self.params, params);
-        self.params = params.clone();
-        self.edited = true;
-        self.gpu.write(&self.grid, &Rule::new(params).grid);
-        Ok(())
+        self.adopt(params)
     }
 
     fn apply(&mut self, edit: &Edit, _key: u64) -> Result<()> {
-        let stamp = match edit.picture() {
-            Some((image, rule)) => {
-                Some(tools::load_image(&self.gpu, &mut self.field, image, rule, &self.params)?)
-            }
-            None => tools::paint(&self.gpu, &mut self.field, edit.as_paint()?, &self.params)?,
-        };
-        self.unfinished = stamp.map(|stamp| stamp.map(|stamp| Change::Stamp(Box::new(stamp))));
+        // Even an edit that changes no cell may give the field new sheets.
+        self.stepping.note_edit();
+        self.picture.note_change();
+        let stamp = self.start_edit(edit)?;
+        self.start_stamp(stamp);
         Ok(())
     }
 
     fn measure(&self) -> Pending<Vec<Stat>> {
-        Pending::started(self.wiring().totals()).map(|parts| stats::from_totals(&parts))
+        Pending::started(self.read_stats())
     }
 
     fn read_state(&self) -> Pending<State> {
-        GasCopy { layers: self.field.layers(), clock: self.clock }.read()
+        self.copy_with(self.field.layers()).read()
     }
 
     fn bounds(&self) -> Rect {
@@ -205,13 +262,7 @@ impl Simulation for Gas {
     }
 
     fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
-        self.picture.draw(
-            canvas,
-            Wiring { gpu: &self.gpu, grid: &self.grid, field: &self.field },
-            &self.params,
-        )?;
-        self.profile.draw(canvas, &self.params);
-        Ok(())
+        self.draw_picture(canvas)
     }
 
     fn workload(&self) -> u64 {
@@ -219,7 +270,7 @@ impl Simulation for Gas {
     }
 
     fn tools(&self) -> Vec<Tool> {
-        tools::list(&self.params)
+        editing::tools::list(&self.params)
     }
 
     fn on_device(&self) -> Option<&dyn OnDevice> {
@@ -227,6 +278,14 @@ impl Simulation for Gas {
     }
 
     fn on_device_mut(&mut self) -> Option<&mut dyn OnDevice> {
+        Some(self)
+    }
+
+    fn handle(&self) -> Option<&dyn Handle> {
+        Some(self)
+    }
+
+    fn parts(&self) -> Option<&dyn Parts> {
         Some(self)
     }
 }
@@ -237,27 +296,29 @@ impl OnDevice for Gas {
     }
 
     fn settle(&mut self) -> Result<bool> {
-        if !self.gpu.are_compiled(&[Stamp::variant(), self.wiring().totals_variant()]) {
+        if !self.gpu.are_compiled(&[Stamp::variant()]) {
             return Ok(false);
         }
-        if let Some(change) = take_if_arrived(&mut self.unfinished)? {
+        while let Some(change) = take_if_arrived(&mut self.unfinished)? {
             match change {
-                Change::Uploaded => {}
-                Change::Stamp(stamp) => stamp.apply(&self.gpu, &mut self.field)?,
+                Change::Uploaded => self.note_edit()?,
+                Change::Stamp(stamp) => {
+                    stamp.apply(&mut self.field)?;
+                    self.note_edit()?;
+                }
                 Change::Resized(field, params) => {
                     self.replace_field(*field)?;
-                    self.configure(&params)?;
+                    self.adopt(&params)?;
                 }
             }
-            self.note_edit();
         }
-        Ok(self.unfinished.is_none())
+        let can_measure =
+            self.gpu.are_compiled(&[totals::variant(self.wiring()), gauges::variant(self.wiring())]);
+        Ok(self.unfinished.is_none() && can_measure)
     }
 
     fn can_step(&self) -> bool {
-        let mut variants = self.wiring().step_variants(&Rule::new(&self.params));
-        variants.extend(Picture::step_variants(&self.params));
-        self.gpu.are_compiled(&variants)
+        self.gpu.are_compiled(&self.step_variants())
     }
 
     fn can_split_steps(&self) -> bool {
@@ -269,60 +330,65 @@ impl OnDevice for Gas {
     }
 
     fn prepare_picture(&mut self) -> Result<PictureStatus> {
-        if !self.gpu.are_compiled(&Picture::draw_variants(self.wiring(), &self.params)) {
-            return Ok(PictureStatus::Unavailable);
-        }
-        self.profile.prepare(&self.field, &self.params, self.clock.cells_at(self.step, &self.params))
+        self.prepare_to_draw()
     }
 
     fn bytes_per_cell(&self) -> u64 {
-        let rule = Rule::new(&self.params);
-        let has_fixtures = self.field.fixtures.is_some();
-        let passes = if rule.has_forces || has_fixtures { 2 } else { 1 };
-        let bytes_per_pass = if self.field.has_dye { 48 } else { 24 };
-        rule.substeps * (passes * bytes_per_pass + 4 * u64::from(has_fixtures))
+        let of_rule =
+            if has_pressure(&self.params) { fluid::bytes_per_cell } else { classic::bytes_per_cell };
+        of_rule(self.wiring(), &self.params)
     }
 
     fn copy_state(&self) -> Result<Box<dyn DeviceState>> {
-        Ok(Box::new(GasCopy { layers: self.field.layers().duplicate()?, clock: self.clock }))
+        Ok(Box::new(self.copy_with(self.field.layers().duplicate()?)))
     }
 
     fn restore(&mut self, copy: &dyn DeviceState, step: u64, params: &Params) -> Result<()> {
-        let GasCopy { layers: copy, clock } =
+        let GasCopy { layers, clock, probes, .. } =
             (copy as &dyn Any).downcast_ref().context("the copy is not of a gas")?;
-        self.unfinished = None;
-        if copy.size != self.field.size {
-            self.replace_field(Field::new(&self.gpu, copy.size)?)?;
+        if layers.size != self.field.size || layers.layout != self.field.layout {
+            self.replace_field(Field::new(&self.gpu, layers.size, layers.layout)?)?;
         }
-        self.field.restore(copy)?;
+        self.field.restore(layers)?;
         self.step = step;
-        self.bands_queued = 0;
-        self.note_edit();
-        self.configure(params)?;
+        self.stepping.abandon_step();
+        self.adopt(params)?;
         self.clock = *clock;
+        self.probes = probes.clone();
         Ok(())
     }
 }
 
 impl Explain for Gas {
     fn legend(&self) -> Option<Legend> {
-        views::Scale::new(&self.params).legend()
+        self.scale().legend()
+    }
+
+    fn curves(&self) -> Option<Curves> {
+        self.line_curves()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let names = self.field.fixtures.iter().flat_map(|fixtures| fixtures.names_without_cells());
+        names.map(|name| format!("`{name}` covers no cell: it is too thin, or off the grid")).collect()
+    }
+
+    fn notes(&self) -> Vec<(Colour, String)> {
+        self.warnings().into_iter().map(|warning| (Colour::WHITE, warning)).collect()
+    }
+
+    fn why_idle(&self, param: &Param, values: &Params) -> Option<&'static str> {
+        self.reason_idle(param, values)
+    }
+
+    fn why_choice_is_idle(&self, param: &Param, choice: &str) -> Option<&'static str> {
+        self.reason_choice_is_idle(param, choice)
     }
 
     fn read_probe(&self, point: DVec2) -> Pending<Option<String>> {
-        let Some(Area { min: place, .. }) = Area::at(point, self.field.size) else {
-            return Pending::ready(Ok(None));
-        };
-        let kind = self.field.fixtures.as_ref().map_or(NONE, |fixtures| fixtures.kind_at(place));
-        self.field.read_row(place, 1).map(move |cells| {
-            let Cell { density, velocity } = cells[0];
-            let gas = format!("density {density:.3}, velocity ({:.3}, {:.3})", velocity.x, velocity.y);
-            let what = match kind {
-                NONE => gas,
-                OBSTACLE => "obstacle".into(),
-                _ => format!("{gas}, held"),
-            };
-            Some(format!("({}, {}): {what}", place.x, place.y))
-        })
+        match Area::at(point, self.field.size) {
+            Some(cell) => Pending::started(self.describe(cell.min)).map(Some),
+            None => Pending::ready(Ok(None)),
+        }
     }
 }

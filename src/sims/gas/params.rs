@@ -1,7 +1,7 @@
 //! The gas's parameters. At their defaults the step is the classic rule.
 
 use crate::formats::npy::MAX_SIDE;
-use crate::sims::{Param, Stage};
+use crate::sims::{Param, Params, Stage};
 
 pub const TIME_SCALE: Param = Param::real(
     "time_scale",
@@ -21,7 +21,7 @@ pub const DRAG: Param =
 pub const DECAY: Param =
     Param::real("decay", 0.0, [0.0, 1.0], "The share of mass lost each step.").slider([0.0, 0.05]);
 pub const DIFFUSION: Param =
-    Param::real("diffusion", 0.0, [0.0, 1.0], "How fast density spreads to neighbouring cells.")
+    Param::real("diffusion", 0.0, [0.0, 1.0], "How fast gas and dye spread to neighbouring cells.")
         .unit("cells²/step")
         .slider([0.0, 0.2]);
 
@@ -37,9 +37,38 @@ pub const SOUND_SPEED: Param = Param::real(
 )
 .unit("cells/step")
 .slider([0.0, 0.5]);
+pub const GAMMA: Param = Param::real(
+    "gamma",
+    1.0,
+    [1.0, 2.0],
+    "The ratio of heats. Above 1 the gas has a temperature, and warms as it is squeezed; air has 1.4.",
+);
+pub const CONDUCTION: Param =
+    Param::real("conduction", 0.0, [0.0, 1.0], "How fast heat spreads to neighbouring cells.")
+        .unit("cells²/step")
+        .slider([0.0, 0.2]);
+pub const FLOW_SPEED: Param =
+    Param::real("flow_speed", 0.1, [0.0, 4.0], "The mean speed of the tunnel's wind.")
+        .unit("cells/step")
+        .slider([0.0, 0.6]);
+pub const FLOW_PROFILE: Param = Param::choice(
+    "flow_profile",
+    &["uniform", "parabolic"],
+    "How the tunnel's wind is spread across the open cells of the left edge.",
+);
+pub const OBSTACLE_SLIP: Param =
+    Param::switch("obstacle_slip", false, "Lets the gas slide along obstacles, where it would stick.");
+pub const TONE_PERIOD: Param = Param::real(
+    "tone_period",
+    0.0,
+    [0.0, 1e6],
+    "Makes every emitter a loudspeaker, whose velocity swings back and forth in this time. At 0 they are steady.",
+)
+.unit("steps")
+.slider([0.0, 120.0]);
 pub const SWIRL: Param =
     Param::real("swirl", 0.0, [0.0, 1.0], "Spins up eddies that the grid would wear down.")
-        .slider([0.0, 0.1]);
+        .slider([0.0, 0.04]);
 pub const BUOYANCY: Param =
     Param::real("buoyancy", 0.0, [-1.0, 1.0], "The upward acceleration of dyed gas, as if it were hot.")
         .unit("cells/step²")
@@ -52,11 +81,16 @@ pub const EDGES: Param = Param::choice(
     &["wrap", "walls", "open"],
     "What gas does at an edge: come in at the other side, bounce back, or leave for good.",
 );
-const EDGES_OF_AN_AXIS: &[&str] = &["same", "wrap", "walls", "open"];
-pub const EDGES_X: Param =
-    Param::choice("edges_x", EDGES_OF_AN_AXIS, "The left and right edges, where they differ from `edges`.");
-pub const EDGES_Y: Param =
-    Param::choice("edges_y", EDGES_OF_AN_AXIS, "The top and bottom edges, where they differ from `edges`.");
+pub const EDGES_X: Param = Param::choice(
+    "edges_x",
+    &["same", "wrap", "walls", "open", "tunnel", "ambient"],
+    "The left and right edges, where they differ from `edges`. In a tunnel, wind blows from left to right.",
+);
+pub const EDGES_Y: Param = Param::choice(
+    "edges_y",
+    &["same", "wrap", "walls", "open", "ambient"],
+    "The top and bottom edges, where they differ from `edges`. Beyond an ambient one is more gas, which lets sound out.",
+);
 
 pub const EXPOSURE: Param =
     Param::real("exposure", 1.0, [0.0, 1000.0], "Scales density before it is coloured.")
@@ -65,7 +99,7 @@ pub const EXPOSURE: Param =
 
 pub const VIEW: Param = Param::choice(
     "view",
-    &["density", "speed", "direction", "vorticity", "schlieren", "dye"],
+    &["density", "speed", "direction", "vorticity", "schlieren", "dye", "pressure", "temperature", "mach"],
     "What the colours show. Schlieren shows where density changes, as at a shock.",
 )
 .at(Stage::View);
@@ -76,10 +110,28 @@ pub const SENSITIVITY: Param = Param::real(
     "sensitivity",
     1.0,
     [0.001, 1000.0],
-    "Scales speed, vorticity and schlieren before they are coloured, and the arrows.",
+    "Scales what the view shows before it is coloured, and the arrows.",
 )
 .at(Stage::View)
 .log_slider([0.1, 20.0]);
+pub const SCALE: Param = Param::choice(
+    "scale",
+    &["auto", "fitted", "fixed"],
+    "Whether the colours are fitted to the values in the scene. Auto fits them while `sensitivity` is 1.",
+)
+.at(Stage::View);
+pub const STREAMLINES: Param =
+    Param::switch("streamlines", false, "Draws curves that follow the velocity.").at(Stage::View);
+pub const SMOKE: Param =
+    Param::switch("smoke", false, "Lets lines of smoke go from a rake at the left edge.").at(Stage::View);
+pub const FORCES: Param =
+    Param::switch("forces", true, "Draws the drag and lift on each obstacle as an arrow.").at(Stage::View);
+pub const LINE_SHOWS: Param = Param::choice(
+    "line_shows",
+    &["speed", "vx", "vy", "density", "pressure", "temperature", "mach"],
+    "What the plot of the line probes shows.",
+)
+.at(Stage::View);
 pub const ARROWS: Param = Param::switch("arrows", false, "Draws the velocity as arrows.").at(Stage::View);
 pub const TRACERS: Param =
     Param::switch("tracers", false, "Scatters specks that drift with the gas.").at(Stage::View);
@@ -89,8 +141,8 @@ pub const GLOW: Param =
     Param::real("glow", 0.0, [0.0, 1.0], "Puts a halo round what is bright.").at(Stage::View);
 pub const PROFILE: Param = Param::choice(
     "profile",
-    &["none", "density", "shock_tube"],
-    "Plots density along the middle row; shock_tube adds the exact solution for density 3 beside 1.",
+    &["none", "density", "shock_tube", "sod"],
+    "Plots density along the middle row. The last two add the exact solution of their scene.",
 )
 .at(Stage::View);
 pub const IMAGE_AS: Param = Param::choice(
@@ -125,34 +177,85 @@ pub const MAX_SPEED: Param = Param::real(
 .for_fresh_start()
 .unit("cells/step");
 
+pub const ANGLE: Param =
+    Param::real("angle", 0.0, [-360.0, 360.0], "Turns the obstacle clockwise about its centre.")
+        .unit("degrees")
+        .slider([-45.0, 45.0]);
+pub const SPIN: Param = Param::real(
+    "spin",
+    0.0,
+    [-1.0, 1.0],
+    "Adds to how fast the obstacle's surface runs round, anticlockwise.",
+)
+.unit("radians/step")
+.slider([-0.02, 0.02]);
+pub const SHIFT_X: Param = Param::real("shift_x", 0.0, [-1e5, 1e5], "Moves the obstacle to the right.")
+    .unit("cells")
+    .slider([-100.0, 100.0]);
+pub const SHIFT_Y: Param =
+    Param::real("shift_y", 0.0, [-1e5, 1e5], "Moves the obstacle up.").unit("cells").slider([-100.0, 100.0]);
+
+/// Each named obstacle has these.
+pub const OF_A_BODY: &[Param] = &[ANGLE, SPIN, SHIFT_X, SHIFT_Y];
+
 pub const ALL: &[Param] = &[
     SOUND_SPEED,
-    TIME_SCALE,
+    FLOW_SPEED,
+    VISCOSITY,
     GRAVITY,
     WIND,
+    GAMMA,
+    CONDUCTION,
+    TIME_SCALE,
+    DIFFUSION,
+    SWIRL,
     DRAG,
     DECAY,
-    DIFFUSION,
-    VISCOSITY,
-    SWIRL,
     BUOYANCY,
     DYE_FADE,
+    TONE_PERIOD,
     EDGES,
     EDGES_X,
     EDGES_Y,
+    FLOW_PROFILE,
+    OBSTACLE_SLIP,
     WIDTH,
     HEIGHT,
     IMAGE_AS,
     VIEW,
     COLOURS,
+    SCALE,
     EXPOSURE,
     SENSITIVITY,
     GLOW,
     SMOOTH,
+    STREAMLINES,
+    SMOKE,
     ARROWS,
     TRACERS,
+    FORCES,
     PROFILE,
+    LINE_SHOWS,
     FILL_CHANCE,
     MAX_DENSITY,
     MAX_SPEED,
 ];
+
+/// Whether the gas is a fluid, and not under the classic rule.
+pub fn has_pressure(params: &Params) -> bool {
+    params.real(&SOUND_SPEED) > 0.0
+}
+
+/// Whether its temperature can be other than 1.
+pub fn has_heat(params: &Params) -> bool {
+    has_pressure(params) && params.real(&GAMMA) > 1.0
+}
+
+pub fn is_tunnel(params: &Params) -> bool {
+    params.text(&EDGES_X) == "tunnel"
+}
+
+/// Pressure is density × temperature × this.
+pub fn gas_constant(params: &Params) -> f64 {
+    params.real(&SOUND_SPEED).powi(2) / params.real(&GAMMA)
+}

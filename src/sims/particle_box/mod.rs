@@ -15,8 +15,8 @@ pub use engine::step_particles;
 pub use walls::Walls;
 
 use super::{
-    Edit, Explain, Grip, Handle, Histogram, Kind, Legend, MAX_PARTICLES, Param, Params, Simulation, Stage,
-    Start, Stat, StatLayout, State, Tool, Value, scenes,
+    Edit, Explain, Grab, Grip, Handle, Histogram, Kind, Legend, MAX_PARTICLES, Param, Params, Press,
+    Simulation, Stage, Start, Stat, StatLayout, State, Tool, Value, scenes,
 };
 use crate::base::geometry::Rect;
 use crate::base::memory;
@@ -64,12 +64,15 @@ pub static KIND: Kind = Kind {
     name: "box",
     title: "Box",
     params: &[DT, GROUND_X, GROUND_Y, TRAILS, COUNT, SPEED],
+    part_params: &[],
     arrays: storage::ARRAYS,
     array_params: &[GROUND_X, GROUND_Y],
     formats: &[storage::JSON, storage::CSV, storage::TSV, storage::TXT],
     recording: None,
     stat_layout: StatLayout::List,
     takes_pictures: false,
+    takes_outlines: false,
+    upgrade_event: |_| {},
     shortcuts: &[],
     shaders: &[],
     scenes: scenes!["box", "box/ideal-gas", "box/wedge", "box/billiards"],
@@ -252,13 +255,19 @@ impl Simulation for ParticleBox {
 }
 
 impl Handle for ParticleBox {
-    fn dragged_to(&self, point: DVec2) -> Vec<Edit> {
-        let slope = (point.y / point.x.abs().max(0.05).copysign(point.x))
-            .clamp(-MOST_DRAGGED_SLOPE, MOST_DRAGGED_SLOPE);
-        let ground = dvec2((-slope * 100.0).round() / 100.0, 1.0);
-        let set = |param: Param, value| Edit::Set { name: param.name.into(), value: Value::Real(value) };
-        let is_moved = Walls::new(ground).is_ok_and(|walls| walls != self.walls);
-        if is_moved { vec![set(GROUND_Y, ground.y), set(GROUND_X, ground.x)] } else { Vec::new() }
+    fn grab(&self, _: &Press) -> Option<Grab> {
+        let mut walls = self.walls;
+        Some(Box::new(move |point| {
+            let slope = (point.y / point.x.abs().max(0.05).copysign(point.x))
+                .clamp(-MOST_DRAGGED_SLOPE, MOST_DRAGGED_SLOPE);
+            let ground = dvec2((-slope * 100.0).round() / 100.0, 1.0);
+            let Some(moved) = Walls::new(ground).ok().filter(|moved| *moved != walls) else {
+                return Vec::new();
+            };
+            walls = moved;
+            let set = |param: Param, value| Edit::Set { name: param.name.into(), value: Value::Real(value) };
+            vec![set(GROUND_Y, ground.y), set(GROUND_X, ground.x)]
+        }))
     }
 }
 

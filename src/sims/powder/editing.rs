@@ -33,6 +33,7 @@ impl Powder {
             Edit::Paste { clip, corner } => self.paste(clip.clone(), *corner, factory),
             Edit::Picture(image) => self.load_image(image.clone(), ImageRule::Current, factory),
             Edit::Version1Picture(image) => self.load_image(image.clone(), ImageRule::Version1, factory),
+            Edit::Outline(_) => bail!("powder cannot load an outline"),
             Edit::Set { name, .. } => bail!("`{name}` is a parameter, and makes no stamp"),
         })
     }
@@ -116,8 +117,9 @@ impl Powder {
         let materials = self.materials.clone();
         sized_work(whole.cell_count().max(image.pixels().len()), async move {
             // Before it is fitted, since the clear margins that it then gains are not its background.
-            let mut palette = Palette::for_image(&materials, &resample::shrunk(&image, whole.size()), rule);
-            let image = rule.fit(&image, whole.size());
+            let shrunk = resample::shrunk(&image, whole.size());
+            let mut palette = Palette::for_image(&materials, &shrunk, rule);
+            let image = rule.fit(if rule == ImageRule::Version1 { &image } else { &shrunk }, whole.size());
             let choose = |place: UVec2| Some(palette.material_of(*image.get_pixel(place.x, place.y)));
             Stamp::new(&gpu, whole, &factory, choose).map(Some)
         })

@@ -159,7 +159,7 @@ impl Engine {
                 self.slots[slot]
                     .passes
                     .iter()
-                    .for_each(|kernel| kernel.dispatch_indirect(pass, &self.rosters[slot % 2]));
+                    .for_each(|kernel| kernel.dispatch_indirect(pass, &self.rosters[slot % 2], 0));
             }
             self.gpu.write(&self.worlds, &worlds);
         })

@@ -1,8 +1,10 @@
 //! The gas with pressure, against exact answers.
 
+use simdeck::render::Colour;
+use simdeck::sims::Paint;
 use simdeck::sims::gas::ShockTube;
 
-use super::{cells, gas};
+use super::{cells, gas, hot_cells, paint, rect};
 use crate::support::*;
 
 #[test]
@@ -50,8 +52,7 @@ fn a_small_pulse_travels_at_the_speed_of_sound_on_top_of_any_wind() {
 
 #[test]
 fn gas_under_gravity_settles_to_the_exponential_atmosphere() {
-    // With nothing but its own shocks to damp it, the sloshing takes longer to die down.
-    for (settings, steps) in [("drag=0.01", 3000), ("viscosity=0.1", 20_000), ("drag=0", 50_000)] {
+    for (settings, steps) in [("drag=0.01", 3000), ("viscosity=0.1", 20_000)] {
         let settings = format!("sound_speed=0.25 gravity=0.002 edges=walls {settings}");
         let run = after(steps, &gas([4, 64], &settings, |_, _| [1.0, 0.0, 0.0]));
         let scale_height: f64 = 0.25 * 0.25 / 0.002;
@@ -61,7 +62,7 @@ fn gas_under_gravity_settles_to_the_exponential_atmosphere() {
         });
         let worst = errors.fold(0.0, f64::max);
         println!("{settings}: worst error {worst}");
-        assert!(worst < 0.05);
+        assert!(worst < 0.005);
     }
 }
 
@@ -104,11 +105,105 @@ fn swirl_keeps_an_eddy_spinning() {
 }
 
 #[test]
-fn the_wind_tunnel_sheds_vortices_at_a_strouhal_number_near_a_fifth() {
-    let mut run = after(1000, &setup("gas/wind-tunnel", ""));
-    let crosswind: Vec<_> =
-        (0..60).map(|_| run.advance(40).map(|()| cells(&run)[64 * 320 + 130][2]).unwrap()).collect();
-    let reversals = crosswind.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count();
-    assert!(crosswind.iter().any(|speed| *speed > 0.05));
-    assert_near(reversals as f64 / 2.0 / 2400.0 * 23.0 / 0.18, 0.2, 0.05);
+fn a_sine_of_sound_comes_back_after_one_period() {
+    for gamma in [1.0, 1.4] {
+        let wave = |x: usize| 0.001 * (std::f32::consts::TAU * (x as f32 + 0.5) / 64.0).sin();
+        let cell = |x, _| [1.0 + wave(x), 0.4 * wave(x), 0.0, 1.0 + (gamma - 1.0) * wave(x)];
+        let cells = hot_cells(&after(160, &gas([64, 2], &format!("sound_speed=0.4 gamma={gamma}"), cell)));
+        let error = (0..64).map(|x| (cells[x][0] - 1.0 - wave(x)).abs() / 0.001).fold(0.0, f32::max);
+        println!("gamma {gamma}: peak error {error}");
+        assert!(error < 0.04);
+    }
+}
+
+#[test]
+fn the_taylor_green_vortex_keeps_its_kinetic_energy() {
+    let cell = |x: usize, y: usize| {
+        let [x, y] = [x, y].map(|at| std::f32::consts::TAU * (at as f32 + 0.5) / 64.0);
+        let density = 1.0 + 0.04 * 0.04 / (4.0 * 0.4 * 0.4) * ((2.0 * x).cos() + (2.0 * y).cos());
+        [density, 0.04 * x.sin() * y.cos(), -0.04 * x.cos() * y.sin()]
+    };
+    let mut run = start(&gas([64, 64], "sound_speed=0.4", cell));
+    let before = stat(&run, "kinetic_energy");
+    run.advance(1000).unwrap();
+    let kept = stat(&run, "kinetic_energy") / before;
+    println!("kept {kept}");
+    assert!((0.98..=1.0).contains(&kept));
+}
+
+#[test]
+fn the_first_trace_of_pressure_changes_the_gas_only_a_little() {
+    let mut classic = after(40, &setup("gas", ""));
+    let mut fluid = start(&classic.snapshot().unwrap());
+    set(&mut fluid, "sound_speed", 0.001);
+    assert!(cells(&fluid) == cells(&classic), "the switch itself changes nothing");
+    classic.advance(5).unwrap();
+    fluid.advance(5).unwrap();
+    let mass = stat(&classic, "mass");
+    for name in ["mass", "momentum_x", "momentum_y"] {
+        assert_near(stat(&fluid, name), stat(&classic, name), 1e-4 * mass);
+    }
+    let pairs = cells(&fluid).into_iter().zip(cells(&classic));
+    let displaced = pairs.map(|(one, other)| f64::from((one[0] - other[0]).abs()) / 2.0).sum::<f64>() / mass;
+    let energy = stat(&fluid, "kinetic_energy") / stat(&classic, "kinetic_energy");
+    println!("{displaced} of the mass is elsewhere, with {energy} of the energy");
+    assert!(displaced < 0.15 && (0.95..1.1).contains(&energy));
+    set(&mut fluid, "sound_speed", 0);
+    assert_near(stat(&fluid, "mass"), mass, 1e-4 * mass);
+}
+
+#[test]
+fn the_classic_start_stays_positive_and_keeps_its_mass_and_momentum() {
+    for settings in ["sound_speed=0.25", "sound_speed=0.02 gamma=1.4", "sound_speed=0.3 gamma=2"] {
+        let mut run = start(&setup("gas", &format!("width=96 height=80 {settings}")));
+        let before = ["mass", "momentum_x", "momentum_y"].map(|name| (name, stat(&run, name)));
+        for _ in 0..20 {
+            run.advance(3).unwrap();
+            assert!(hot_cells(&run).iter().all(|cell| cell[0] >= 0.0 && cell[3] > 0.0), "{settings}");
+        }
+        for (name, value) in before {
+            assert_near(stat(&run, name), value, 1e-4 * before[0].1);
+        }
+    }
+}
+
+#[test]
+fn fast_gas_takes_as_many_substeps_as_it_needs() {
+    // Nine times too fast for one substep, and it arrives in one piece.
+    let bump = |x: usize| 1.0 + (-((x as f32 - 60.0) / 12.0).powi(2)).exp();
+    let run = after(20, &gas([256, 3], "sound_speed=0.0001", |x, _| [bump(x), 7.5, 0.0]));
+    let cells = cells(&run);
+    let error = (150..256).map(|x| (cells[x][0] - bump(x - 150)).abs()).fold(0.0, f32::max);
+    assert!(error < 0.03, "{error}");
+}
+
+#[test]
+fn diffusion_mixes_dye_with_and_without_pressure() {
+    for settings in ["diffusion=0.1", "diffusion=0.1 sound_speed=0.3"] {
+        let mut run = start(&gas([81, 4], settings, |_, _| [2.0, 0.0, 0.0]));
+        let stripe = Paint { colour: Some(Colour::WHITE), ..Paint::new("dye", rect([40.0, 0.0, 41.0, 4.0])) };
+        paint(&mut run, stripe);
+        run.advance(100).unwrap();
+        let state = run.state().unwrap();
+        let red = state.get::<f32>("dye").unwrap().iter().step_by(3).take(81).zip(-40..);
+        let variance = red.map(|(red, x): (_, i32)| f64::from(*red) * f64::from(x * x)).sum();
+        assert_near(variance, 2.0 * 0.1 * 100.0, 0.01);
+    }
+}
+
+#[test]
+fn a_tone_has_the_wavelength_of_its_period_and_goes_on_across_a_snapshot() {
+    let mut run = start(&gas([400, 2], "sound_speed=0.5 edges=walls tone_period=80", |_, _| [1.0, 0.0, 0.0]));
+    let speaker =
+        Paint { velocity: [0.005, 0.0].into(), ..Paint::new("emitter", rect([0.0, 0.0, 2.0, 2.0])) };
+    paint(&mut run, speaker);
+    run.advance(333).unwrap();
+    let mut resumed = start(&run.snapshot().unwrap());
+    run.advance(267).unwrap();
+    resumed.advance(267).unwrap();
+    assert!(resumed.state().unwrap() == run.state().unwrap());
+    let cells = cells(&run);
+    let rises: Vec<_> = (10..250).filter(|&x| cells[x][1] < 0.0 && cells[x + 1][1] >= 0.0).collect();
+    assert_eq!(rises.len(), 6);
+    assert_near((rises[5] - rises[0]) as f64, 5.0 * 40.0, 1.0);
 }

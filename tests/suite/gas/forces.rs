@@ -4,16 +4,22 @@ use simdeck::geometry::Shape;
 use simdeck::sims::{Domain, Edit, Paint, Stage, Value};
 
 use super::tools::stroke;
-use super::{cells, gas};
+use super::{cells, gas, hot_cells};
 use crate::support::*;
 
 #[test]
 fn forces_and_losses_act_at_their_stated_rates_at_any_time_scale() {
-    for (time_scale, steps) in [(1.0, 20), (0.5, 40), (2.0, 10)] {
+    for (time_scale, steps, sound_speed) in
+        [(1.0, 20, 0.0), (0.5, 40, 0.0), (2.0, 10, 0.0), (0.5, 40, 0.3), (2.0, 10, 0.3)]
+    {
         let uniform = |settings| {
             cells(&after(
                 steps,
-                &gas([7, 5], &format!("{settings} time_scale={time_scale}"), |_, _| [2.0, 0.5, 0.0]),
+                &gas(
+                    [7, 5],
+                    &format!("{settings} time_scale={time_scale} sound_speed={sound_speed}"),
+                    |_, _| [2.0, 0.5, 0.0],
+                ),
             ))[9]
         };
         let expectations = [
@@ -73,12 +79,12 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn no_mix_of_extreme_settings_breaks_the_gas(picks in prop::collection::vec(0..4usize, 32), size in [1..40usize, 1..40usize], walls in prop::collection::vec([0.0..40.0, 0.0..40.0], 0..5)) {
+    fn no_mix_of_extreme_settings_breaks_the_gas(picks in prop::collection::vec(0..5usize, 32), size in [1..40usize, 1..40usize], walls in prop::collection::vec([0.0..40.0, 0.0..40.0], 0..5)) {
         let mut setup = setup("gas", &format!("width={} height={} fill_chance=0.3", size[0], size[1]));
         let live = setup.kind.params.iter().filter(|param| param.stage == Stage::Live && !["width", "height"].contains(&param.name));
         for (param, pick) in live.zip(picks) {
             let value = match param.domain {
-                Domain::Real { default, min, max } => Value::Real([default, min, max, default + (max - default) / 50.0][pick]),
+                Domain::Real { default, min, max } => Value::Real([default, min, max, default + (max - default) / 50.0, default + 1e-9][pick]),
                 Domain::Choice(choices) => Value::Text(choices[pick % choices.len()].into()),
                 _ => continue,
             };
@@ -90,13 +96,16 @@ proptest! {
         }
         let mass = stat(&run, "mass");
         run.advance(30).unwrap();
-        prop_assert!(cells(&run).iter().all(|cell| cell[0] >= 0.0 && cell.iter().all(|value| value.is_finite())));
+        prop_assert!(hot_cells(&run).iter().all(|cell| cell[0] >= 0.0 && cell[3] > 0.0 && cell.iter().all(|value| value.is_finite())));
+        prop_assert!(run.stats().unwrap().iter().all(|stat| stat.value.number().is_some_and(f64::is_finite)));
         let is_solid = run.sim().state().unwrap().get::<u8>("fixtures").map(<[u8]>::to_vec).unwrap_or_default();
         prop_assert!(cells(&run).iter().zip(is_solid).all(|(cell, kind)| kind != 1 || cell[0] == 0.0));
         let is = |name, value: &str| setup.params.text(setup.params.find(name).unwrap()) == value;
         let is_open = |axis| is(axis, "open") || is(axis, "same") && is("edges", "open");
         let lost = mass - stat(&run, "mass");
         let may_lose = !is("decay", "0") || is_open("edges_x") || is_open("edges_y");
-        prop_assert!(lost >= -1e-4 * mass && (may_lose || lost <= 1e-4 * mass), "lost {lost} of {mass}");
+        let lets_gas_in = is("edges_x", "tunnel") || is("edges_x", "ambient") || is("edges_y", "ambient");
+        let is_kept = lost >= -1e-4 * mass && (may_lose || lost <= 1e-4 * mass);
+        prop_assert!(is_kept || lets_gas_in, "lost {lost} of {mass}");
     }
 }

@@ -3,24 +3,15 @@
 use std::sync::Arc;
 
 use glam::{DVec2, dvec2, uvec2};
-use simdeck::Run;
 use simdeck::geometry::{Rect, Shape};
 use simdeck::render::Colour;
 use simdeck::sims::{Edit, Paint};
 
-use super::{cells, gas};
+use super::{cells, gas, obstacles, paint};
 use crate::support::*;
 
 pub fn stroke(from: [f64; 2], to: [f64; 2], radius: f64) -> Shape {
     Shape::Stroke { from: from.into(), to: to.into(), radius }
-}
-
-fn paint(run: &mut Run, paint: Paint) {
-    run.apply(&Edit::Paint(paint)).unwrap();
-}
-
-fn obstacles(run: &Run) -> Vec<bool> {
-    run.sim().state().unwrap().get::<u8>("fixtures").unwrap().iter().map(|kind| *kind == 1).collect()
 }
 
 #[test]
@@ -150,12 +141,12 @@ fn resizing_keeps_the_picture_and_thin_walls() {
 
 #[test]
 fn each_view_and_overlay_shows_something_of_its_own_and_leaves_the_state_alone() {
-    let plain = "view=density colours=classic exposure=1 smooth=false glow=0 width=60 height=40";
-    let views = "colours=classic colours=inferno colours=viridis view=speed view=direction view=vorticity view=schlieren view=dye";
+    let plain = "gamma=1.4 view=density colours=classic exposure=1 smooth=false glow=0 width=60 height=40";
+    let views = "colours=classic colours=inferno colours=viridis view=speed view=direction view=vorticity view=schlieren view=dye view=pressure view=temperature view=mach";
     let (mut pictures, mut states) = (Vec::new(), Vec::new());
-    for view in
-        views.split(' ').chain("arrows=true tracers=true smooth=true glow=1 profile=density".split(' '))
-    {
+    for view in views.split(' ').chain(
+        "arrows=true tracers=true streamlines=true smoke=true smooth=true glow=1 profile=density".split(' '),
+    ) {
         let mut run = after(40, &setup("gas/ambient", &format!("{plain} {view}")));
         let picture = run.picture(&GPU, uvec2(240, 160)).unwrap();
         assert!(!pictures.contains(&picture), "{view}");

@@ -99,9 +99,14 @@ fn a_change_after_a_rewind_equals_a_run_that_made_it_then() {
 
 #[test]
 fn a_long_step_goes_in_parts_with_the_same_bits_and_can_be_left_half_done() {
-    let heavy = setup("gas", "width=401 height=331 sound_speed=0.7 tracers=true");
-    let mut history = History::new(&heavy, &GPU).unwrap();
-    let mut direct = start(&heavy);
+    for rule in ["viscosity=0.3", "sound_speed=0.7"] {
+        check_steps_in_parts(&setup("gas", &format!("width=401 height=331 tracers=true {rule}")));
+    }
+}
+
+fn check_steps_in_parts(heavy: &simdeck::Setup) {
+    let mut history = History::new(heavy, &GPU).unwrap();
+    let mut direct = start(heavy);
     let work_a_little = |history: &mut History| history.work(Duration::from_micros(500)).unwrap();
     history.edit(dab("obstacle", 9.0), false).unwrap();
     direct.apply(&dab("obstacle", 9.0)).unwrap();

@@ -56,9 +56,11 @@ impl Average {
         for stat in latest.iter_mut().filter(|stat| !stat.is_a_mean) {
             let Some(&column) = self.columns.get(&stat.name) else { continue };
             let values = self.rows.iter().filter_map(|row| row.get(column)).filter(|value| !value.is_nan());
-            let count = values.clone().count();
-            if count > 0 {
-                stat.value = Value::Real(values.sum::<f64>() / count as f64);
+            // Welford's running mean, which leaves a constant exactly as it is.
+            let mut mean = 0.0;
+            for (index, value) in values.enumerate() {
+                mean += (value - mean) / (index + 1) as f64;
+                stat.value = Value::Real(mean);
             }
         }
         latest

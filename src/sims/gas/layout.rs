@@ -12,8 +12,6 @@ use crate::sims::Params;
 
 /// The cells in a texel of a plane.
 pub const LANES: u32 = 4;
-/// A wider sheet might then be too wide for the adapter.
-const WIDEST_PADDED: u32 = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -33,10 +31,6 @@ impl Layout {
     pub fn sheet_size(self, grid: UVec2) -> UVec2 {
         match self {
             Self::Planar => planes_size(grid, 3),
-            // Rows that lie a multiple of 4 KB apart evict each other from a processor's cache.
-            Self::Packed if grid.x.is_multiple_of(256) && grid.x <= WIDEST_PADDED => {
-                grid.with_x(grid.x + LANES)
-            }
             Self::Packed => grid,
         }
     }

@@ -19,8 +19,6 @@ use compiler::Compiler;
 use gas::Sample;
 
 const MOST_VGPRS: u64 = 96;
-/// Reported, but not held to the limit on registers.
-const EXEMPT: [&str; 1] = ["powder/level"];
 /// Instructions a cell must be under these.
 const GAS_LIMIT: f64 = 275.0;
 const POWDER_LIMIT: f64 = 140.0;
@@ -44,25 +42,19 @@ fn report_registers(compiler: &Compiler) -> Result<Vec<String>> {
     println!("\nEach kernel at its most costly switches (limit: {MOST_VGPRS} VGPRs, no spills)");
     println!("{:18}{:27}{:>6}{:>8}{:>7}{:>8}", "kernel", "shape", "VGPRs", "spills", "waves", "length");
     let mut faults = Vec::new();
-    for mut kernel in variants::kernels()? {
+    for kernel in variants::kernels()? {
         let name = kernel.shader.name;
-        let is_exempt = EXEMPT.contains(&name);
-        if is_exempt {
-            // These are slow to compile, so only their last variant is, which has every switch on.
-            kernel.variants.drain(..kernel.variants.len() - 1);
-        }
         let compiled: Vec<_> =
             kernel.variants.iter().map(|variant| compiler.compile(variant)).collect::<Result<_>>()?;
         let worst = (compiled.iter())
             .max_by_key(|compiled| (compiled.spills, compiled.vgprs, compiled.instructions))
             .context("a kernel has no variant")?;
         let shape = kernel.shape.map_or("16×2 threads".into(), |shape| shape.to_string());
-        let note = if is_exempt { "  exempt" } else { "" };
         println!(
-            "{name:18}{shape:27}{:>6}{:>8}{:>7}{:>8}{note}",
+            "{name:18}{shape:27}{:>6}{:>8}{:>7}{:>8}",
             worst.vgprs, worst.spills, worst.waves_per_simd, worst.instructions
         );
-        if !is_exempt && (worst.vgprs > MOST_VGPRS || worst.spills > 0) {
+        if worst.vgprs > MOST_VGPRS || worst.spills > 0 {
             faults.push(format!("{name}, {shape}: {} VGPRs and {} spills", worst.vgprs, worst.spills));
         }
     }

@@ -10,8 +10,6 @@ const AGE_SHIFT = 11u;
 
 const AIR = 0u;
 const WALL = 1u;
-// Air on its way through a liquid that is levelling.
-const HOLE = AIR | SPENT;
 
 // A material's traits: these flags, what it becomes with age, how fast it ages, and its rank by density.
 const RESTS = 1u;
@@ -37,3 +35,11 @@ const TRAITS_ROW = 256u;
 const COLOUR_ROW = 257u;
 const OLD_COLOUR_ROW = 258u;
 const IS_SOURCE_ROW = 259u;
+const SUBSTANCE_ROW = 260u;
+// These two are colour maps, and go by level and not by material.
+const SPEED_COLOURS_ROW = 261u;
+const PRESSURE_COLOURS_ROW = 262u;
+
+// Under physics a cell is the first of a texel's four parts. These flags are in the second.
+const HOLE = 0x4000u;
+const AIRBORNE = 0x8000u;

@@ -1,7 +1,7 @@
 // The classic rule: a fall, and then a sideways move within the chunk.
 
 import super::bits::{DRIFTS, FLOWS, RANK, RESTS, RIGHTWARD, SINKS, SLIDES, SPENT, SUPPORTED};
-import super::strips::is_stirred;
+import super::tiles::is_stirred;
 
 // Marks, above a cell's 16 bits, one that has had its move for this step.
 const MOVED = 0x10000u;

@@ -2,7 +2,7 @@
 
 import super::bits::{AGEING, AGEING_SHIFT, AGE_SHIFT, AIR, IS_SOURCE_ROW, MATERIAL, REMAINS_SHIFT, RIGHTWARD};
 import super::cells::look_up;
-import super::strips::is_stirred;
+import super::tiles::is_stirred;
 
 override MAKES_SOURCES = false;
 

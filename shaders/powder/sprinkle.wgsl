@@ -1,10 +1,16 @@
-// Puts a few of the mask's cells, which is one row, where the grid is empty. One thread does it all.
+// Thins a mask of the top row to a few cells where the grid is empty. One thread does it all.
 
-import super::bits::AIR;
-import super::put::{address, cells, mask, material_under, with_new_cell};
+import super::bits::{AIR, MATERIAL};
+import super::cells::{load_cell, world};
+import super::put::{UNTOUCHED, mask};
 
 // Column n - 1 says which of n empty cells to fill, counting from the left.
 @group(0) @binding(3) var picks: texture_2d<u32>;
+@group(0) @binding(5) var thinned: texture_storage_2d<r32uint, write>;
+
+fn is_empty(x: i32) -> bool {
+    return (load_cell(vec2(x, world.size.y - 1)) & MATERIAL) == AIR;
+}
 
 fn is_picked(rank: u32, empty_count: u32) -> bool {
     for (var row = 0u; row < textureDimensions(picks).y; row++) {
@@ -23,18 +29,15 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     let width = i32(textureDimensions(mask).x);
     var empty_count = 0u;
     for (var x = 0; x < width; x++) {
-        empty_count += u32(material_under(vec2(x, 0)) == AIR);
+        empty_count += u32(is_empty(x));
     }
     var rank = 0u;
     for (var x = 0; x < width; x++) {
-        let place = vec2(x, 0);
-        if material_under(place) != AIR {
-            continue;
+        var cell = UNTOUCHED;
+        if is_empty(x) {
+            cell = select(UNTOUCHED, textureLoad(mask, vec2(x, 0), 0).x, is_picked(rank, empty_count));
+            rank++;
         }
-        if is_picked(rank, empty_count) {
-            let texel = address(place).xy;
-            textureStore(cells, texel, vec4(with_new_cell(textureLoad(cells, texel).x, place)));
-        }
-        rank++;
+        textureStore(thinned, vec2(x, 0), vec4(cell));
     }
 }

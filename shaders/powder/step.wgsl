@@ -7,8 +7,8 @@ import super::bits::{AIR, HELD, REACTIVE, RESTS, WALL};
 import super::cells::{is_inside, old_cells, pack, traits_of, unpack, world};
 import super::motion::{Chunk, Row, displaces, fall, has, sidestep};
 import super::reactions::{age_cell, react};
-import super::strips::{Strip, is_stirred, note_stirred_rows, strip_of, wake_if_stirred};
-import super::tiles::TILE;
+import super::strips::{Strip, note_stirred_rows, strip_of, wake_if_stirred};
+import super::tiles::{TILE, is_stirred};
 
 @group(0) @binding(3) var new_cells: texture_storage_2d<r32uint, write>;
 

@@ -2,11 +2,10 @@
 
 import package::common::shape::STRIP_ROWS;
 import super::cells::{unpack, world};
-import super::tiles::{MOST_WORKGROUPS, TILE, tile_index, woken_at};
+import super::tiles::{MOST_WORKGROUPS, TILE, is_stirred, wake_between};
 
-// How far from what is stirred the tiles wake. A step carries news of a change at most 6 columns and
-// 8 rows: 2 and 4 by its own pass, and 2 more by each of levelling's.
-const WAKING_DISTANCE = 10;
+// How far from what is stirred the tiles wake. A step carries news of a change at most 2 columns and 4 rows.
+const WAKING_DISTANCE = 6;
 
 struct Roster {
     workgroups: array<u32, 3>,
@@ -25,7 +24,6 @@ struct Strip {
     exists: bool,
 }
 
-var<private> is_stirred = false;
 var<private> lowest_stirred = 1 << 30u;
 var<private> highest_stirred = -(1 << 30u);
 
@@ -48,15 +46,10 @@ fn note_stirred_rows(lowest: i32, highest: i32) {
     is_stirred = false;
 }
 
-// A strip is at most half as high as a tile, so those near it are at most two by two.
+// A strip is at most half as high as a tile, so what it wakes spans less than one.
 fn wake_if_stirred(strip: Strip) {
     note_stirred_rows(strip.bottom - 1, strip.bottom + STRIP_ROWS);
     if lowest_stirred <= highest_stirred {
-        let low = max(vec2(strip.left, lowest_stirred) - WAKING_DISTANCE, vec2(0)) / TILE;
-        let high = min((vec2(strip.left + 1, highest_stirred) + WAKING_DISTANCE) / TILE, world.tiles - 1);
-        atomicStore(&woken_at[tile_index(low)], world.clock);
-        atomicStore(&woken_at[tile_index(vec2(high.x, low.y))], world.clock);
-        atomicStore(&woken_at[tile_index(vec2(low.x, high.y))], world.clock);
-        atomicStore(&woken_at[tile_index(high)], world.clock);
+        wake_between(vec2(strip.left, lowest_stirred) - WAKING_DISTANCE, vec2(strip.left + 1, highest_stirred) + WAKING_DISTANCE);
     }
 }

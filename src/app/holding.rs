@@ -24,7 +24,7 @@ pub enum ToPlot {
 impl Holding {
     pub fn edits_of(&mut self, touch: Touch, tool: &Tool, settings: &Params, run: &Run) -> Vec<Edit> {
         let point = match touch {
-            Touch::Press { at, erases } => {
+            Touch::Press { at, erases, .. } => {
                 let press = Press { tool: &tool.name, settings, at, reach: self.reach, erases };
                 self.grab = run.sim().handle().and_then(|handle| handle.grab(&press));
                 self.placed = None;

@@ -67,6 +67,7 @@ pub const BINDINGS: &[Binding] = &[
     plain(Key::OpenBracket, "Smaller brush", || Request::ScaleBrush(0.8)),
     plain(Key::CloseBracket, "Larger brush", || Request::ScaleBrush(1.25)),
     command(Key::C, "Powder: copy a rectangle", || Request::Choose(Gesture::Copy)),
+    command(Key::X, "Powder: cut a rectangle", || Request::Choose(Gesture::Cut)),
     command(Key::V, "Powder: paste", || Request::Choose(Gesture::Paste)),
     plain(Key::T, "Powder: turn the copy", || Request::TurnClip(Clip::rotated)),
     plain(Key::M, "Powder: mirror the copy", || Request::TurnClip(Clip::mirrored)),
@@ -124,6 +125,7 @@ pub fn press(event: &Event, next: Option<&Event>, is_repeat: bool) -> Option<Key
     let command = |key| Some(KeyPress { key, with_command: true });
     match *event {
         Event::Copy => command(Key::C),
+        Event::Cut => command(Key::X),
         // The press of Ctrl+V is swallowed when the system's clipboard holds no text, but not its release.
         Event::Paste(_) => command(Key::V),
         Event::Key { key: Key::V, modifiers, .. } if modifiers.command => command(Key::V),

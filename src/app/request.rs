@@ -12,7 +12,7 @@ use crate::Setup;
 use crate::base::random;
 use crate::documents::kept::KeptWork;
 use crate::render::Camera;
-use crate::sims::{Action, Clip, Edit, Param, Stage, Value};
+use crate::sims::{Action, Clip, Edit, Grip, Param, Stage, Value};
 
 pub(super) enum Request {
     Show(usize),
@@ -116,9 +116,9 @@ impl Deck {
                 tab.set(param, Value::Switch(!is_on), false)?;
             }
             Shortcut(Action::Sprinkle) => {
-                let tool = tab.tools.tool(tab.run()).map(|tool| tool.name).unwrap_or_default();
-                let continues = self.input.continues_action();
-                tab.history.edit(Edit::Sprinkle { tool }, continues)?;
+                if let Some(tool) = tab.tools.tool(tab.run()).filter(|tool| tool.grip == Grip::Brush) {
+                    tab.history.edit(Edit::Sprinkle { tool: tool.name }, self.input.continues_action())?;
+                }
             }
             Choose(gesture) if tab.can_use(gesture) => tab.tools.gesture = gesture,
             Choose(_) => {}

@@ -427,7 +427,7 @@ impl Tab {
 
     pub(super) fn can_use(&self, gesture: Gesture) -> bool {
         match gesture {
-            Gesture::Brush | Gesture::Line | Gesture::Rectangle => true,
+            Gesture::Brush | Gesture::Line | Gesture::Rectangle | Gesture::Ellipse => true,
             Gesture::Paste if self.tools.clip.is_none() => false,
             _ => self.run().sim().sandbox().is_some(),
         }

@@ -16,16 +16,34 @@ use crate::sims::{Clip, Edit, Grip, Paint, Params, Tool};
 
 const SECONDS_PER_RAINBOW: f64 = 8.0;
 
-/// How a brush tool is applied. Those after the rectangle need a sandbox.
+/// How a brush tool is applied. Those after the ellipse need a sandbox.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gesture {
     Brush,
     Line,
     Rectangle,
+    Ellipse,
     Fill,
     Pick,
     Copy,
+    Cut,
     Paste,
+}
+
+impl Gesture {
+    /// Whether it leaves the chosen material out of it.
+    pub fn ignores_material(self) -> bool {
+        matches!(self, Self::Pick | Self::Copy | Self::Cut | Self::Paste)
+    }
+}
+
+/// What a material may be painted over, in a sandbox.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PaintOver {
+    Air,
+    /// The material that the stroke starts on.
+    First,
+    Anything,
 }
 
 /// What the pointer did in the picture, in world units.
@@ -34,6 +52,8 @@ pub enum Touch {
     Press {
         at: DVec2,
         erases: bool,
+        /// Whether a brush is to draw a straight line instead.
+        is_straight: bool,
     },
     /// With the pointer's velocity in units per step. A held pointer that rests sends these too.
     Move {
@@ -50,8 +70,9 @@ pub enum Touch {
 pub struct Drag {
     pub origin: DVec2,
     pub at: DVec2,
+    pub gesture: Gesture,
     erases: bool,
-    /// What was under the press, if only that is to be painted over.
+    /// The tool of the only material that is to be painted over.
     replaced: Option<String>,
     /// Whether it has made an edit, which its later ones then continue.
     has_edited: bool,
@@ -63,7 +84,7 @@ pub struct ToolState {
     pub gesture: Gesture,
     pub radius: f64,
     pub is_square: bool,
-    pub replaces: bool,
+    pub paints_over: PaintOver,
     /// With none, the colour runs through the rainbow.
     pub colour: Option<Colour>,
     /// Each tool's own, by its name, once they have been changed.
@@ -90,7 +111,7 @@ impl ToolState {
             gesture: Gesture::Brush,
             radius: usual_radius(run),
             is_square: false,
-            replaces: false,
+            paints_over: PaintOver::Air,
             colour: None,
             settings: BTreeMap::new(),
             holding: Holding::default(),
@@ -177,10 +198,10 @@ impl ToolState {
     fn area_to_read(&self, touch: Touch, run: &Run) -> Option<Area> {
         let size = run.params().grid_size()?;
         let drag = self.drag.as_ref().filter(|drag| !drag.erases);
-        match (touch, self.gesture) {
-            (Touch::Press { at, .. }, _) if self.replaces => Area::at(at, size),
+        match (touch, drag.map_or(self.gesture, |drag| drag.gesture)) {
+            (Touch::Press { at, .. }, _) if self.paints_over == PaintOver::First => Area::at(at, size),
             (Touch::Release, Gesture::Pick) => Area::at(drag?.at, size),
-            (Touch::Release, Gesture::Copy) => drag?.cells().cells(size),
+            (Touch::Release, Gesture::Copy | Gesture::Cut) => drag?.cells().cells(size),
             _ => None,
         }
     }
@@ -195,9 +216,14 @@ impl ToolState {
     ) -> Result<()> {
         let picked =
             cells.as_ref().and_then(|cells| history.run().sim().sandbox()?.tool_of(cells.materials[0]));
-        if let Touch::Press { at, erases } = touch {
-            let replaced = picked.clone().map(|tool| tool.name);
-            self.drag = Some(Drag { origin: at, at, erases, replaced, has_edited: false });
+        if let Touch::Press { at, erases, is_straight } = touch {
+            let gesture = match self.tool(history.run()).map(|tool| tool.grip) {
+                Some(Grip::Brush) if is_straight && self.gesture == Gesture::Brush => Gesture::Line,
+                Some(Grip::Brush) => self.gesture,
+                _ => Gesture::Brush,
+            };
+            let replaced = self.replaced(erases, picked.as_ref(), history.run());
+            self.drag = Some(Drag { origin: at, at, gesture, erases, replaced, has_edited: false });
         }
         let Some(mut drag) = self.drag.take() else { return Ok(()) };
         let edits = self.edits_of(touch, &drag, history.run(), seconds);
@@ -213,6 +239,18 @@ impl ToolState {
             history.edit(edit, continues || index > 0)?;
         }
         Ok(())
+    }
+
+    /// `pressed` is the tool of the material under a press, if that has been read.
+    fn replaced(&self, erases: bool, pressed: Option<&Tool>, run: &Run) -> Option<String> {
+        let tool = self.tool(run).filter(|_| run.sim().sandbox().is_some())?;
+        match self.paints_over {
+            PaintOver::First => Some(pressed?.name.clone()),
+            PaintOver::Air if !erases && tool.grip == Grip::Brush && tool.name != tool.eraser => {
+                Some(tool.eraser.into())
+            }
+            PaintOver::Air | PaintOver::Anything => None,
+        }
     }
 
     fn edits_of(&mut self, touch: Touch, drag: &Drag, run: &Run, seconds: f64) -> Vec<Edit> {
@@ -234,7 +272,7 @@ impl ToolState {
             }
             Edit::Paint(Paint { replace: drag.replaced.clone(), ..paint })
         };
-        let edit = match (tool.grip, self.gesture, touch) {
+        let edit = match (tool.grip, drag.gesture, touch) {
             (Grip::Arrow, _, Touch::Release) if !drag.erases => {
                 Some(paint(Shape::Stroke { from: drag.origin, to, radius: 1.0 }))
             }
@@ -244,6 +282,10 @@ impl ToolState {
             }
             (_, Gesture::Line, Touch::Release) => Some(paint(self.sweep(drag.origin, to))),
             (_, Gesture::Rectangle, Touch::Release) => Some(paint(Shape::Rect(drag.cells()))),
+            (_, Gesture::Ellipse, Touch::Release) => Some(paint(Shape::ellipse(drag.cells()))),
+            (_, Gesture::Cut, Touch::Release) if !drag.erases => {
+                Some(Edit::Paint(Paint::new(tool.eraser, Shape::Rect(drag.cells()))))
+            }
             (_, Gesture::Fill, Touch::Press { erases, .. }) => {
                 let tool = if erases { tool.eraser.into() } else { tool.name.clone() };
                 let cell = run.params().grid_size().and_then(|size| Area::at(to, size));
@@ -259,16 +301,14 @@ impl ToolState {
 
     /// Ends a gesture that changes what is in hand, and not the world.
     fn take_up(&mut self, drag: &Drag, picked: Option<Tool>, cells: Option<Clip>, run: &Run) {
-        match (self.gesture, cells) {
-            (Gesture::Pick | Gesture::Copy | Gesture::Paste, _) if drag.erases => {
-                self.gesture = Gesture::Brush
-            }
+        match (drag.gesture, cells) {
+            (gesture, _) if gesture.ignores_material() && drag.erases => self.gesture = Gesture::Brush,
             (Gesture::Pick, _) => {
                 let index = run.sim().tools().into_iter().position(|tool| Some(tool) == picked);
                 self.index = index.unwrap_or(self.index);
                 self.gesture = Gesture::Brush;
             }
-            (Gesture::Copy, Some(cells)) => {
+            (Gesture::Copy | Gesture::Cut, Some(cells)) => {
                 self.clip = Some(Arc::new(cells));
                 self.gesture = Gesture::Paste;
             }

@@ -26,6 +26,7 @@ pub fn main() -> Result<()> {
         ("gas shapes", shapes(&gas::STEP_SHAPES)),
         ("fluid shapes", shapes(&gas::FLUID_SHAPES)),
         ("powder shapes", shapes(&powder::STEP_SHAPES)),
+        ("physics shapes", shapes(&powder::COLUMN_SHAPES)),
         ("largest texture", format!("{side} a side")),
         ("largest buffer", format!("{} MiB", limits.max_buffer_size >> 20)),
         ("largest grid", format!("{} cells a side, memory permitting", side.min(MAX_SIDE))),

@@ -92,6 +92,10 @@ pub struct Param {
     pub is_for_fresh_start: bool,
     /// For a file: the extension by which one that is opened in the window is taken to be this.
     pub extension: Option<&'static str>,
+    /// Whether it changes so much that its control stands at the top of the panel.
+    pub is_headline: bool,
+    /// The parameter whose place it has taken. A stored file that sets that one sets this.
+    pub predecessor: Option<&'static str>,
     slider: Option<Slider>,
 }
 
@@ -106,6 +110,8 @@ impl Param {
             is_costly: false,
             is_for_fresh_start: false,
             extension: None,
+            is_headline: false,
+            predecessor: None,
             slider: None,
         }
     }
@@ -148,6 +154,14 @@ impl Param {
 
     pub const fn extension(self, extension: &'static str) -> Self {
         Self { extension: Some(extension), ..self }
+    }
+
+    pub const fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
+    }
+
+    pub const fn replacing(self, predecessor: &'static str) -> Self {
+        Self { predecessor: Some(predecessor), ..self }
     }
 
     pub const fn unit(self, unit: &'static str) -> Self {

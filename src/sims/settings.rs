@@ -39,6 +39,9 @@ impl Params {
             let found = params.iter().find(|param| param.name.eq_ignore_ascii_case(name.trim()));
             found.ok_or_else(|| Usage::unknown(what, name, params.iter().map(|param| param.name)))
         };
+        if let Some(successor) = self.successor_of(name) {
+            return Err(Usage(format!("`{}` has been replaced by `{}`", name.trim(), successor.name)));
+        }
         match name.trim().split_once('.') {
             Some((part, own)) if !self.of_parts.is_empty() => {
                 check_name(part)?;
@@ -49,6 +52,16 @@ impl Params {
             }
             _ => among(self.declared, "parameter", name),
         }
+    }
+
+    fn successor_of(&self, name: &str) -> Option<&'static Param> {
+        let is_named = |predecessor: &str| predecessor.eq_ignore_ascii_case(name.trim());
+        self.declared.iter().find(|param| param.predecessor.is_some_and(is_named))
+    }
+
+    /// The name that a stored file's parameter has now.
+    pub(crate) fn current_name<'a>(&self, stored: &'a str) -> &'a str {
+        self.successor_of(stored).map_or(stored, |successor| successor.name)
     }
 
     /// The declared parameters, and then those of parts that have been given a value.

@@ -8,6 +8,8 @@ use crate::render::Colour;
 pub enum Grip {
     /// It paints the cells that it passes over.
     Brush,
+    /// It acts on a disc round the pointer for as long as it is held, and has no other gesture.
+    Hand,
     /// It is dragged from one point to another, and paints that line once.
     Arrow,
     /// It moves something: see [`super::Handle`].
@@ -31,6 +33,8 @@ pub struct Tool {
     pub plots: Option<&'static str>,
     /// A view parameter and the value under which this tool's work shows.
     pub view: Option<(&'static str, &'static str)>,
+    /// Why it would do nothing now, in a few words.
+    pub why_idle: Option<&'static str>,
 }
 
 impl Tool {
@@ -49,6 +53,7 @@ impl Tool {
             settings: &[],
             plots: None,
             view: None,
+            why_idle: None,
         }
     }
 }

@@ -165,13 +165,13 @@ proptest! {
         share_filled in prop::sample::select(&[0.002, 0.5][..]),
         // The classic materials alone, or all the built-in ones.
         material_count in prop::sample::select(&[5u8, 28][..]),
-        levelling: bool,
+        physics: bool,
         seed: u64,
     ) {
         let mut stream = simdeck::random::stream(seed);
         let mut material = || if stream.random_bool(share_filled) { stream.random_range(1..material_count) } else { 0 };
         let materials: Vec<u8> = (0..size[0] * size[1]).map(|_| material()).collect();
-        let setup = setup("powder", &format!("width={} height={} levelling={levelling}", size[0], size[1]))
+        let setup = setup("powder", &format!("width={} height={} physics={physics}", size[0], size[1]))
             .with_state(State::default().with("materials", materials));
         let script = |run: &mut Run| {
             run.advance(90).unwrap();

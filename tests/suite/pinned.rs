@@ -2,6 +2,7 @@
 //!
 //! The expected values are those of release 0.1.0.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{dvec2, ivec2, uvec2};
@@ -57,12 +58,14 @@ fn gradient() -> Edit {
 
 #[test]
 fn classic_powder() {
-    let sums = [
-        ("powder", ""),
-        ("powder", "width=333 height=131 drain=true"),
-        ("powder/volcano", "levelling=false"),
-    ]
-    .map(|(target, settings)| checksum(&after(400, &setup(target, settings)), &["materials", "flags"]));
+    let volcano =
+        simdeck::Setup::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/v1-volcano.toml"));
+    let setups = [
+        setup("powder", ""),
+        setup("powder", "width=333 height=131 drain=true"),
+        volcano.unwrap().with_seed(1).with("physics", false).unwrap(),
+    ];
+    let sums = setups.map(|setup| checksum(&after(400, &setup), &["materials", "flags"]));
     assert_eq!(sums, [3594992231, 2142920379, 2685398816]);
 }
 

@@ -22,6 +22,8 @@ pub static TABLES: &[&ShapeTable] = &[
     &gas::TOTALS_SHAPES,
     &powder::STEP_SHAPES,
     &powder::COUNT_SHAPES,
+    &powder::COLUMN_SHAPES,
+    &powder::SHIFT_SHAPES,
     &simdeck::internals::render::COLOUR_SHAPES,
     &simdeck::internals::gpu::COPY_SHAPES,
 ];

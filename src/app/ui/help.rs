@@ -10,6 +10,7 @@ use crate::sims::KINDS;
 const MOUSE: [(&str, &str); 5] = [
     ("Left drag", "Use the tool"),
     ("Right drag", "Erase"),
+    ("Shift+drag", "Paint a straight line"),
     ("Wheel, pinch", "Zoom at the pointer"),
     ("Middle drag", "Pan"),
     ("Two fingers", "Pan, on a trackpad"),

@@ -14,15 +14,18 @@ const PREVIEW_SIDE: u32 = 128;
 pub fn draw(canvas: &mut Canvas, tools: &ToolState, run: &Run, pointer: Option<DVec2>) {
     let at = tools.drag.as_ref().map(|drag| drag.at).or(pointer);
     let (Some(tool), Some(at)) = (tools.tool(run), at) else { return };
-    let shape = match (tool.grip, tools.gesture, &tools.drag, &tools.clip) {
+    let gesture = tools.drag.as_ref().map_or(tools.gesture, |drag| drag.gesture);
+    let shape = match (tool.grip, gesture, &tools.drag, &tools.clip) {
         (Grip::Arrow, _, Some(drag), _) => {
             canvas.arrow(drag.origin, at, canvas.view.points(2.0), Colour::WHITE);
             return;
         }
         (Grip::Arrow | Grip::Handle, ..) => return,
+        (Grip::Hand, ..) => tools.sweep(at, at),
         (_, Gesture::Line, Some(drag), _) => tools.sweep(drag.origin, at),
         (_, Gesture::Brush | Gesture::Line, ..) => tools.sweep(at, at),
-        (_, Gesture::Rectangle | Gesture::Copy, Some(drag), _) => Shape::Rect(drag.cells()),
+        (_, Gesture::Rectangle | Gesture::Copy | Gesture::Cut, Some(drag), _) => Shape::Rect(drag.cells()),
+        (_, Gesture::Ellipse, Some(drag), _) => Shape::ellipse(drag.cells()),
         (_, Gesture::Paste, _, Some(clip)) => {
             let corner = paste_corner(clip, at).as_dvec2();
             draw_clip(canvas, clip, corner, run);

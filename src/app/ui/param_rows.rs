@@ -31,6 +31,14 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     }
 }
 
+/// The few that stand apart, at the top of the panel.
+pub fn headlines(deck: &mut Deck, ui: &mut Ui) {
+    let params = deck.tabs.current.history.params().into_owned();
+    for param in deck.tabs.current.run().kind().params.iter().filter(|param| param.is_headline) {
+        row(deck, ui, param, &params);
+    }
+}
+
 fn page_buttons(deck: &mut Deck, ui: &mut Ui) {
     ui.add_space(6.0);
     ui.columns(STAGES.len(), |columns| {
@@ -56,7 +64,7 @@ fn rows(deck: &mut Deck, ui: &mut Ui, stage: Stage) {
             }
         });
     }
-    for param in kind.params.iter().filter(|param| param.stage == stage) {
+    for param in kind.params.iter().filter(|param| param.stage == stage && !param.is_headline) {
         row(deck, ui, param, &params);
     }
 }

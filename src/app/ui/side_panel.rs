@@ -29,6 +29,7 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     ScrollArea::vertical().id_salt(deck.tabs.index()).auto_shrink(false).show(ui, |ui| {
         margin.show(ui, |ui| {
             scene(deck, ui);
+            param_rows::headlines(deck, ui);
             seed(deck, ui);
             tool_box::show(deck, ui);
             param_rows::show(deck, ui);

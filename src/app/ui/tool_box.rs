@@ -9,21 +9,28 @@ use crate::app::deck::Deck;
 use crate::app::keys::for_this_system;
 use crate::app::request::Request;
 use crate::app::tab::Tab;
-use crate::app::tool_state::{Gesture, ToolState};
+use crate::app::tool_state::{Gesture, PaintOver, ToolState};
 use crate::render::Colour;
 use crate::sims::{Action, Clip, Grip, Tool, Value};
 
 /// Each with its button's name and tooltip.
-const PAINT_GESTURES: [(Gesture, &str, &str); 3] = [
-    (Gesture::Brush, "Brush", "Paint along the pointer's path."),
+const PAINT_GESTURES: [(Gesture, &str, &str); 4] = [
+    (Gesture::Brush, "Brush", "Paint along the pointer's path. With Shift, a straight line."),
     (Gesture::Line, "Line", "Drag out a straight line."),
     (Gesture::Rectangle, "Box", "Drag out a filled rectangle."),
+    (Gesture::Ellipse, "Ellipse", "Drag out a filled ellipse."),
 ];
-const SANDBOX_GESTURES: [(Gesture, &str, &str); 4] = [
+const SANDBOX_GESTURES: [(Gesture, &str, &str); 5] = [
     (Gesture::Fill, "Fill", "Flood the region under the pointer."),
     (Gesture::Pick, "Pick", "Take the material under the pointer."),
     (Gesture::Copy, "Copy", "Drag round what to copy (Ctrl+C)."),
+    (Gesture::Cut, "Cut", "Drag round what to copy and remove (Ctrl+X)."),
     (Gesture::Paste, "Paste", "Click to place the copy (Ctrl+V)."),
+];
+const PAINT_OVER: [(PaintOver, &str, &str); 3] = [
+    (PaintOver::Air, "Air", "Paint only into empty cells."),
+    (PaintOver::First, "Same", "Paint only over the material that a stroke starts on."),
+    (PaintOver::Anything, "Anything", "Paint over whatever is there."),
 ];
 const PALETTE_COLUMNS: usize = 4;
 const BUTTON_GAP: f32 = 3.0;
@@ -41,7 +48,7 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     }
     if let Some(index) = palette(ui, &tools, tab.tools.index) {
         tab.tools.index = index;
-        if matches!(tab.tools.gesture, Gesture::Pick | Gesture::Copy | Gesture::Paste) {
+        if tab.tools.gesture.ignores_material() {
             tab.tools.gesture = Gesture::Brush;
         }
         // Some tools' work can only be seen in one view.
@@ -53,18 +60,20 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     }
     if tool.grip == Grip::Brush {
         deck.requests.extend(gestures(ui, tab));
+    } else {
+        ui.label(small_text(&tool.help).color(MUTED));
+    }
+    if matches!(tool.grip, Grip::Brush | Grip::Hand) {
         let largest = tab.largest_brush();
         let radius = Slider::new(&mut tab.tools.radius, 0.5..=largest).logarithmic(true).max_decimals(1);
         slider_row(ui, "Brush radius", radius);
-    } else {
-        ui.label(small_text(&tool.help).color(MUTED));
     }
     settings(ui, tab, tool);
     if tool.takes_colour {
         colour_row(ui, &mut tab.tools);
     }
     for shortcut in tab.run().kind().shortcuts {
-        if !matches!(shortcut.action, Action::Sprinkle) {
+        if !matches!(shortcut.action, Action::Sprinkle) || tool.grip != Grip::Brush {
             continue;
         }
         if ui.add(Button::new(shortcut.help).shortcut_text(shortcut.key)).clicked() {
@@ -105,23 +114,35 @@ fn gestures(ui: &mut Ui, tab: &mut Tab) -> Option<Request> {
                 request = Some(Request::Choose(gesture));
             }
         }
-        if is_sandbox {
-            ui.end_row();
-        }
-        if tab.tools.gesture == Gesture::Paste {
-            if let Some(transform) = clip_buttons(ui) {
-                request = Some(transform);
-            }
-            return;
-        }
-        ui.checkbox(&mut tab.tools.is_square, small_text("Square brush"));
-        if is_sandbox {
-            ui.add_space(8.0);
-            ui.checkbox(&mut tab.tools.replaces, small_text("Replace"))
-                .on_hover_text("Paint only over the material that a stroke starts on.");
+        if tab.tools.gesture != Gesture::Paste {
+            ui.checkbox(&mut tab.tools.is_square, small_text("Square brush"));
         }
     });
+    if is_sandbox {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(BUTTON_GAP);
+            ui.spacing_mut().button_padding.x = 4.5;
+            if tab.tools.gesture != Gesture::Paste {
+                paint_over_buttons(ui, &mut tab.tools.paints_over);
+            } else if let Some(transform) = clip_buttons(ui) {
+                request = Some(transform);
+            }
+        });
+    }
     request
+}
+
+fn paint_over_buttons(ui: &mut Ui, paints_over: &mut PaintOver) {
+    row_label(ui, "Paint over");
+    for (choice, name, help) in PAINT_OVER {
+        if ui
+            .add(Button::new(small_text(name)).selected(choice == *paints_over))
+            .on_hover_text(help)
+            .clicked()
+        {
+            *paints_over = choice;
+        }
+    }
 }
 
 fn clip_buttons(ui: &mut Ui) -> Option<Request> {
@@ -166,11 +187,13 @@ fn tool_button(ui: &mut Ui, tool: &Tool, index: usize, selected: usize, size: Ve
     let swatch = IdSalt::new(index);
     let contents = (Atom::custom(swatch, vec2(9.0, 9.0)), RichText::new(&name).size(text_size), Atom::grow());
     let button = Button::new(contents).gap(2.0).truncate().selected(index == selected).min_size(size);
-    let shown = ui.allocate_ui(size, |ui| button.atom_ui(ui)).inner;
+    let add = |ui: &mut Ui| ui.add_enabled_ui(tool.why_idle.is_none(), |ui| button.atom_ui(ui)).inner;
+    let shown = ui.allocate_ui(size, add).inner;
     if let Some(rect) = shown.rect(swatch) {
         paint_swatch(ui, rect, tool.colour);
     }
-    shown.response.on_hover_text(format!("{name}: {}", tool.help))
+    let response = shown.response.on_hover_text(format!("{name}: {}", tool.help));
+    response.on_disabled_hover_text(format!("{name} {}", tool.why_idle.unwrap_or_default()))
 }
 
 fn slider_row(ui: &mut Ui, name: &str, slider: Slider) {

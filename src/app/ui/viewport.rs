@@ -119,7 +119,8 @@ fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<(u
                 if pressed && is_ours && !modifiers.command && !egui::Popup::is_any_open(ui.ctx()) {
                     let at = mapping.to_world(pos);
                     held_at = Some(at);
-                    touches.push((order, Touch::Press { at, erases: button == PointerButton::Secondary }));
+                    let erases = button == PointerButton::Secondary;
+                    touches.push((order, Touch::Press { at, erases, is_straight: modifiers.shift }));
                 }
             }
             Event::PointerMoved(pos) if held_at.is_some() => {

@@ -21,10 +21,12 @@ const SAMPLING: Duration = Duration::from_millis(250);
 
 type World = fn(u32) -> Result<Setup>;
 
-static WORK: [(World, &ShapeTable); 3] = [
+static WORK: [(World, &ShapeTable); 5] = [
     (worlds::classic_gas, &gas::STEP_SHAPES),
     (worlds::ideal_gas, &gas::FLUID_SHAPES),
     (worlds::busy_powder, &powder::STEP_SHAPES),
+    (worlds::powder_with_physics, &powder::COLUMN_SHAPES),
+    (worlds::powder_with_physics, &powder::SHIFT_SHAPES),
 ];
 
 #[derive(serde::Serialize)]

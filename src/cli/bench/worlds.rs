@@ -25,6 +25,7 @@ pub fn large(gpu: &Gpu) -> Result<Vec<Setup>> {
         wind_tunnel(side)?,
         busy_powder(side)?,
         resting_powder(side)?,
+        scattered("powder, physics", [612, 384])?.with("physics", true)?,
         named("precipitate 1M", precipitate),
         named("box 1M", Setup::target("box")?.with("count", 1e6)?),
         classic_gas(200)?,
@@ -32,6 +33,7 @@ pub fn large(gpu: &Gpu) -> Result<Vec<Setup>> {
     if !gpu.is_software() {
         // The size at which the goals for a step and a frame are set.
         setups.extend([classic_gas(4096)?, ideal_gas(4096)?, busy_powder(4096)?]);
+        setups.push(scattered("powder, physics", [1920, 1080])?.with("physics", true)?);
     }
     Ok(setups)
 }
@@ -55,10 +57,18 @@ fn wind_tunnel(side: u32) -> Result<Setup> {
     square("gas/wind-tunnel", "gas, wind tunnel", side)
 }
 
-/// A quarter sand and a quarter water, scattered.
 pub fn busy_powder(side: u32) -> Result<Setup> {
-    let material = |x, y| [AIR, AIR, SAND, WATER][(random::hash(1, u64::from(y * side + x)) % 4) as usize];
-    powder("powder, busy", side, material)
+    scattered("powder, busy", [side; 2])
+}
+
+pub fn powder_with_physics(side: u32) -> Result<Setup> {
+    Ok(scattered("powder, physics", [side; 2])?.with("physics", true)?)
+}
+
+/// A quarter sand and a quarter water.
+fn scattered(title: &str, size: [u32; 2]) -> Result<Setup> {
+    let material = |x, y| [AIR, AIR, SAND, WATER][(random::hash(1, u64::from(y * size[0] + x)) % 4) as usize];
+    powder(title, size, material)
 }
 
 /// Water on sand, with a small block of sand falling from the top.
@@ -68,17 +78,22 @@ fn resting_powder(side: u32) -> Result<Setup> {
         (_, 2..4) => WATER,
         _ => AIR,
     };
-    powder("powder, resting", side, material)
+    powder("powder, resting", [side; 2], material)
 }
 
-fn powder(title: &str, side: u32, material: impl Fn(u32, u32) -> u8) -> Result<Setup> {
-    let materials = (0..side * side).map(|cell| material(cell % side, cell / side)).collect();
-    Ok(square("powder", title, side)?.with_state(State::default().with("materials", materials)))
+fn powder(title: &str, [width, height]: [u32; 2], material: impl Fn(u32, u32) -> u8) -> Result<Setup> {
+    let materials = (0..width * height).map(|cell| material(cell % width, cell / width)).collect();
+    Ok(sized("powder", title, [width, height])?.with_state(State::default().with("materials", materials)))
 }
 
 fn square(target: &str, title: &str, side: u32) -> Result<Setup> {
-    let setup = Setup::target(target)?.with("width", side)?.with("height", side)?;
-    Ok(named(&format!("{title} {side}²"), setup))
+    sized(target, title, [side; 2])
+}
+
+fn sized(target: &str, title: &str, [width, height]: [u32; 2]) -> Result<Setup> {
+    let setup = Setup::target(target)?.with("width", width)?.with("height", height)?;
+    let size = if width == height { format!("{width}²") } else { format!("{width}×{height}") };
+    Ok(named(&format!("{title} {size}"), setup))
 }
 
 fn named(name: &str, mut setup: Setup) -> Setup {

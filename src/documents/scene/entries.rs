@@ -136,6 +136,7 @@ impl Entry {
         let step = self.step.context("it needs a `step`")?;
         let mut edits = Vec::new();
         for (name, value) in self.set.take().unwrap_or_default().0 {
+            let name = params.current_name(&name).to_owned();
             let param = params.find(&name)?;
             ensure!(param.stage != Stage::Start, "`{name}` only shapes the start, so an event cannot set it");
             edits.push(Edit::Set { name, value: param.accept(&value)? });

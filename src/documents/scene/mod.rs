@@ -196,6 +196,7 @@ pub fn to_text(setup: &Setup) -> Result<String> {
 impl SceneFile {
     fn set_params(&self, setup: &mut Setup, folder: Option<&Path>) -> Result<()> {
         for (key, value) in self.params.0.iter().chain(&self.view.0) {
+            let key = setup.params.current_name(key);
             let value = match (setup.params.find(key)?.domain, value, folder) {
                 (Domain::File, Value::Text(path), Some(folder)) if !path.is_empty() => {
                     Value::Text(locate(folder, path).display().to_string())

@@ -1,37 +1,24 @@
-//! Powder on the device: its shaders, and how each is wired to the grids.
+//! Powder on the device, under whichever rule is in force.
 
 use std::ops::Range;
 
 use anyhow::Result;
-use glam::{IVec2, UVec2, uvec2};
-use wgpu::BindingResource;
-use wgpu::TextureFormat::R32Uint;
+use glam::UVec2;
 
-use super::field::Field;
+use super::classic::Classic;
+use super::grid::Grid;
+use super::layers::Layers;
 use super::materials::Materials;
-use super::table;
+use super::physics::{self, Physics};
+use super::world::{SLOT_BYTES, Shared, World};
 use crate::base::geometry::Area;
 use crate::base::pending::Pending;
 use crate::base::random;
-use crate::gpu::wgsl::powder::{cells, colour, count, heads, level, schedule, step, strips, tiles};
-use crate::gpu::{BoundKernel, Gpu, Shader, Shape, ShapeTable, Sheet, Variant, shared_struct};
-use crate::render::{Canvas, GridPainter};
+use crate::gpu::wgsl::powder::{cells, count};
+use crate::gpu::{Gpu, Shader, Shape, ShapeTable, Variant};
 
-pub static SCHEDULE: Shader =
-    Shader { name: "powder/schedule", source: schedule::SOURCE, layouts: &[World::LAYOUT] };
-pub static STEP: Shader = Shader { name: "powder/step", source: step::SOURCE, layouts: &[] };
-pub static LEVEL: Shader = Shader { name: "powder/level", source: level::SOURCE, layouts: &[] };
 pub static COUNT: Shader = Shader { name: "powder/count", source: count::SOURCE, layouts: &[] };
-pub static COLOUR: Shader = Shader { name: "powder/colour", source: colour::SOURCE, layouts: &[] };
 
-/// A thread works on a column of chunks, and a workgroup's strips must make up one [`TILE`] in at least two
-/// rows of threads.
-pub static STEP_SHAPES: ShapeTable = ShapeTable {
-    shaders: &[&STEP, &LEVEL],
-    software: Shape::new([16, 2], 32),
-    hardware: &[(0, Shape::new([16, 4], 16))],
-    alternatives: &[Shape::new([16, 8], 8), Shape::new([16, 16], 4)],
-};
 /// A thread counts a column of cells.
 pub static COUNT_SHAPES: ShapeTable = ShapeTable {
     shaders: &[&COUNT],
@@ -40,236 +27,154 @@ pub static COUNT_SHAPES: ShapeTable = ShapeTable {
     alternatives: &[],
 };
 
-/// Each step of a submission has its own slot in one uniform buffer. Even, so that a slot keeps its parity.
-const SLOTS: u64 = 64;
-/// The largest alignment that an adapter may ask of a uniform.
-const SLOT_BYTES: usize = 256;
-const TILE: UVec2 = uvec2(tiles::TILE_WIDTH as u32, tiles::TILE_HEIGHT as u32);
+/// The eddies that carry gas rise a row in this many steps.
+const STEPS_PER_EDDY_ROW: u64 = 4;
 
-shared_struct! {
-    pub struct World {
-        size: IVec2,
-        pub drain: IVec2,
-        tiles: IVec2,
-        shifted: i32,
-        key: u32,
-        clock: u32,
-        pub may_sleep: u32,
-        pub grain: f32,
-        padding: u32,
-    }
+pub enum Rule {
+    Classic(Box<Classic>),
+    Physics(Box<Physics>),
 }
 
-/// One step's dispatches: the schedule, and the passes over the tiles that it lists.
-struct Slot {
-    schedule: BoundKernel,
-    passes: Vec<BoundKernel>,
+impl Rule {
+    /// With an empty grid.
+    pub fn new(shared: &Shared, size: UVec2, has_physics: bool) -> Result<Self> {
+        Ok(if has_physics {
+            Self::Physics(Box::new(Physics::new(shared, size)?))
+        } else {
+            Self::Classic(Box::new(Classic::new(shared, size)?))
+        })
+    }
+
+    /// The grid that holds the state before `step`.
+    pub fn grid(&self, step: u64) -> &Grid {
+        match self {
+            Self::Classic(classic) => &classic.grids[step as usize % 2],
+            Self::Physics(physics) => &physics.grids[0],
+        }
+    }
 }
 
 pub struct Engine {
-    gpu: Gpu,
-    pub field: Field,
+    pub shared: Shared,
+    pub rule: Rule,
     pub world: World,
-    pub painter: GridPainter,
-    /// Levelling's field, and a second that it passes through in each step.
-    heads: Option<[Sheet; 2]>,
-    table: Sheet,
-    makes_sources: bool,
-    woken_at: wgpu::Buffer,
-    rosters: [wgpu::Buffer; 2],
-    worlds: wgpu::Buffer,
-    slots: Vec<Slot>,
+    pub next_step: u64,
 }
 
 impl Engine {
-    pub fn new(gpu: &Gpu, size: UVec2, step: u64, materials: &Materials) -> Result<Self> {
-        let rows = table::pack(materials);
-        let table = Sheet::new(gpu, "the materials", R32Uint, uvec2(256, rows.len() as u32))?;
-        table.write(Area::whole(table.size()), rows.as_flattened())?;
-        // One more than fits, where the shifted chunks and blocks reach past a whole number of tiles.
-        let tiles = size / TILE + 1;
-        let tile_bytes = 4 * u64::from(tiles.element_product());
-        let roster = || {
-            gpu.buffer(
-                "awake tiles",
-                16 + tile_bytes,
-                wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
-            )
-        };
-        Ok(Self {
-            gpu: gpu.clone(),
-            field: Field::new(gpu, size, step)?,
-            world: World { size: size.as_ivec2(), tiles: tiles.as_ivec2(), ..World::default() },
-            painter: GridPainter::new(gpu),
-            heads: None,
-            table,
-            makes_sources: materials.makes_sources(),
-            woken_at: gpu.storage("woken tiles", tile_bytes),
-            rosters: [roster(), roster()],
-            worlds: gpu.buffer("powder steps", SLOTS * SLOT_BYTES as u64, wgpu::BufferUsages::UNIFORM),
-            slots: Vec::new(),
-        })
+    pub fn new(gpu: &Gpu, size: UVec2, step: u64, materials: &Materials, has_physics: bool) -> Result<Self> {
+        let shared = Shared::new(gpu, size, materials)?;
+        let world = World { size: size.as_ivec2(), tiles: shared.tiles.as_ivec2(), ..World::default() };
+        Ok(Self { rule: Rule::new(&shared, size, has_physics)?, shared, world, next_step: step })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.shared.gpu
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.world.size.as_uvec2()
     }
 
     pub fn whole(&self) -> Area {
-        Area::whole(self.field.size)
+        Area::whole(self.size())
     }
 
-    pub fn set_levelling(&mut self, is_on: bool) -> Result<()> {
-        if is_on != self.heads.is_some() {
-            let sheet = || Sheet::new(&self.gpu, "levelling", R32Uint, self.field.size);
-            self.heads = if is_on { Some([sheet()?, sheet()?]) } else { None };
-            self.slots.clear();
+    pub fn physics(&self) -> Option<&Physics> {
+        match &self.rule {
+            Rule::Classic(_) => None,
+            Rule::Physics(physics) => Some(physics),
         }
-        Ok(())
     }
 
-    pub fn heads(&self) -> Option<&Sheet> {
-        self.heads.as_ref().map(|heads| &heads[0])
+    pub fn has_physics(&self) -> bool {
+        self.physics().is_some()
     }
 
-    /// Keeps the tiles round `area` awake for the next two steps at least.
+    /// For the shaders that read the grid in either layout.
+    pub fn layout_switch(&self) -> (&'static str, f64) {
+        (physics::PHYSICS.0, self.has_physics().into())
+    }
+
+    pub fn grid(&self) -> &Grid {
+        self.rule.grid(self.next_step)
+    }
+
+    pub fn layers(&self) -> Layers {
+        Layers {
+            cells: self.grid().clone(),
+            pressure: self.physics().map(|physics| physics.pressure.clone()),
+        }
+    }
+
+    /// Keeps the tiles round `area` awake until they have proved quiet.
     pub fn wake(&self, area: Area) {
-        let first = (area.min / TILE).saturating_sub(UVec2::ONE);
-        let tiles = Area { min: first, max: (area.max / TILE + 2).min(self.world.tiles.as_uvec2()) };
-        let stamps = vec![self.world.clock; tiles.size().x as usize];
-        for row in tiles.min.y..tiles.max.y {
-            let first = u64::from(row * self.world.tiles.x as u32 + tiles.min.x);
-            self.gpu.queue.write_buffer(&self.woken_at, 4 * first, bytemuck::cast_slice(&stamps));
-        }
+        self.shared.wake(area, self.world.clock);
     }
 
     pub fn step(&mut self, seed: u64, steps: Range<u64>) -> Result<()> {
-        if self.slots.is_empty() {
-            self.slots = (0..SLOTS).map(|slot| self.slot(slot)).collect::<Result<_>>()?;
-        }
-        self.field.current = (steps.end % 2) as usize;
-        self.gpu.compute_steps(steps, self.whole().cell_count(), SLOTS, |pass, batch| {
-            let mut worlds = [[0u8; SLOT_BYTES]; SLOTS as usize];
+        let slots = match &mut self.rule {
+            Rule::Classic(classic) => classic.bind(&self.shared).map(|()| Classic::SLOTS)?,
+            Rule::Physics(physics) => physics.bind(&self.shared).map(|()| Physics::SLOTS)?,
+        };
+        self.next_step = steps.end;
+        // A step under physics is some ten times the work of a classic one.
+        let work = self.whole().cell_count() * if self.has_physics() { 10 } else { 1 };
+        let gpu = &self.shared.gpu;
+        gpu.compute_steps(steps, work, slots, |pass, batch| {
+            let mut worlds = vec![[0u8; SLOT_BYTES]; slots as usize];
             for step in batch {
-                let slot = (step % SLOTS) as usize;
+                let slot = (step % slots) as usize;
                 self.world.clock = self.world.clock.wrapping_add(1);
                 let world = World {
                     shifted: slot as i32 % 2,
+                    block_shift: physics::block_shift(step),
                     key: random::step_key(seed, step) as u32,
+                    eddy_key: random::hash(seed, 0) as u32,
+                    eddy_rise: i32::from((step / STEPS_PER_EDDY_ROW) as u16),
                     ..self.world
                 };
                 worlds[slot][..size_of::<World>()].copy_from_slice(bytemuck::bytes_of(&world));
-                self.slots[slot].schedule.dispatch(pass, world.tiles.as_uvec2());
-                self.slots[slot]
-                    .passes
-                    .iter()
-                    .for_each(|kernel| kernel.dispatch_indirect(pass, &self.rosters[slot % 2], 0));
+                match &self.rule {
+                    Rule::Classic(classic) => classic.record_step(&self.shared, pass, slot),
+                    Rule::Physics(physics) => physics.record_step(pass, slot),
+                }
             }
-            self.gpu.write(&self.worlds, &worlds);
+            gpu.queue.write_buffer(&self.shared.slots, 0, worlds.as_flattened());
         })
     }
 
-    /// All that a step runs, in order.
+    /// All that a step runs.
     pub fn step_variants(&self) -> Vec<Variant> {
-        let shape = self.gpu.shape(&STEP_SHAPES, self.field.size);
-        let step = shape.variant(&STEP, &[self.levelling(), ("MAKES_SOURCES", self.makes_sources.into())]);
-        let mut variants = vec![Variant::new(&SCHEDULE, &[]), step];
-        if self.heads.is_some() {
-            variants.extend(
-                [false, true]
-                    .map(|moves| shape.variant(&LEVEL, &[self.levelling(), ("MOVES", moves.into())])),
-            );
+        match &self.rule {
+            Rule::Classic(classic) => classic.variants(&self.shared).into(),
+            Rule::Physics(physics) => physics.variants(&self.shared),
         }
-        variants
     }
 
     /// What [`Self::count`] runs.
     pub fn count_variant(&self) -> Variant {
-        self.gpu.shape(&COUNT_SHAPES, self.field.size).variant(&COUNT, &[])
-    }
-
-    fn levelling(&self) -> (&'static str, f64) {
-        ("LEVELLING", self.heads.is_some().into())
-    }
-
-    /// All that [`Self::draw`] runs.
-    pub fn draw_variants(&self, shows_chunks: bool) -> Vec<Variant> {
-        [self.colour_variant(shows_chunks)].into_iter().chain(GridPainter::variants()).collect()
-    }
-
-    fn colour_variant(&self, shows_chunks: bool) -> Variant {
-        GridPainter::shape(&self.gpu).variant(&COLOUR, &[("CHUNKS", shows_chunks.into()), self.levelling()])
-    }
-
-    fn slot(&self, slot: u64) -> Result<Slot> {
-        let (old, new) = (slot as usize % 2, 1 - slot as usize % 2);
-        let world = wgpu::BufferBinding {
-            buffer: &self.worlds,
-            offset: slot * SLOT_BYTES as u64,
-            size: (SLOT_BYTES as u64).try_into().ok(),
-        };
-        let common = [
-            (cells::WORLD, BindingResource::Buffer(world)),
-            (tiles::WOKEN_AT, self.woken_at.as_entire_binding()),
-        ];
-        let bind = |variant: &Variant, more: &[_]| {
-            anyhow::Ok(self.gpu.kernel(variant)?.bind(&[&common, more].concat()))
-        };
-        let variants = self.step_variants();
-        let table = (cells::TABLE, self.table.binding());
-        let roster = (strips::ROSTER, self.rosters[old].as_entire_binding());
-        let buffers = &self.field.buffers;
-        let resources = [
-            table.clone(),
-            roster.clone(),
-            (cells::OLD_CELLS, buffers[old].binding()),
-            (step::NEW_CELLS, buffers[new].binding()),
-        ];
-        let mut passes = vec![bind(&variants[1], &resources)?];
-        for (sheets, from) in self.heads.iter().flat_map(|sheets| [(sheets, 0), (sheets, 1)]) {
-            let resources = [
-                table.clone(),
-                roster.clone(),
-                (level::CELLS, buffers[new].binding()),
-                (heads::OLD_HEADS, sheets[from].binding()),
-                (heads::NEW_HEADS, sheets[1 - from].binding()),
-            ];
-            passes.push(bind(&variants[2 + from], &resources)?);
-        }
-        let rosters = [
-            (schedule::ROSTER, self.rosters[old].as_entire_binding()),
-            (schedule::NEXT_ROSTER, self.rosters[new].as_entire_binding()),
-        ];
-        Ok(Slot { schedule: bind(&variants[0], &rosters)?, passes })
+        self.gpu().shape(&COUNT_SHAPES, self.size()).variant(&COUNT, &[self.layout_switch()])
     }
 
     /// The number of cells of each material, by id.
     pub fn count(&self) -> Result<Pending<Vec<u32>>> {
-        let (world, counts) = (self.current_world(), self.gpu.storage("powder counts", 256 * 4));
-        let resources = [
-            (cells::WORLD, world.as_entire_binding()),
-            (cells::OLD_CELLS, self.field.cells().binding()),
-            (count::COUNTS, counts.as_entire_binding()),
-        ];
-        let kernel = self.gpu.kernel(&self.count_variant())?.bind(&resources);
-        let workgroups = self.gpu.shape(&COUNT_SHAPES, self.field.size).workgroups(self.field.size);
-        self.gpu.compute(|pass| kernel.dispatch_workgroups(pass, workgroups));
-        Ok(self.gpu.read(&counts))
-    }
-
-    pub fn draw(&mut self, canvas: &mut Canvas, shows_chunks: bool) -> Result<()> {
+        let gpu = self.gpu();
         let world = self.current_world();
-        let resources = [
+        let counts = gpu.storage("powder counts", 256 * 4);
+        let kernel = gpu.kernel(&self.count_variant())?.bind(&[
             (cells::WORLD, world.as_entire_binding()),
-            (cells::OLD_CELLS, self.field.cells().binding()),
-            (cells::TABLE, self.table.binding()),
-            (tiles::WOKEN_AT, self.woken_at.as_entire_binding()),
-        ];
-        self.painter.paint(canvas, self.field.size, &self.colour_variant(shows_chunks), &resources)
+            (cells::OLD_CELLS, self.grid().sheet.binding()),
+            (count::COUNTS, counts.as_entire_binding()),
+        ]);
+        let workgroups = gpu.shape(&COUNT_SHAPES, self.size()).workgroups(self.size());
+        gpu.compute(|pass| kernel.dispatch_workgroups(pass, workgroups));
+        Ok(gpu.read(&counts))
     }
 
     /// As the next step will see it.
-    fn current_world(&self) -> wgpu::Buffer {
-        self.gpu.uniform(&World {
-            shifted: self.field.current as i32,
-            clock: self.world.clock.wrapping_add(1),
-            ..self.world
-        })
+    pub fn current_world(&self) -> wgpu::Buffer {
+        let clock = self.world.clock.wrapping_add(1);
+        self.gpu().uniform(&World { shifted: self.grid().shift() as i32, clock, ..self.world })
     }
 }

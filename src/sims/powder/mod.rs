@@ -1,68 +1,52 @@
 //! Falling powder: a grid of materials that fall, heap, flow, rise and react.
 
+mod cells;
+mod classic;
 mod editing;
 mod engine;
-mod field;
+mod grid;
 mod layers;
 mod materials;
 mod palette;
+mod params;
+mod physics;
+mod picture;
 mod stamp;
 mod table;
+mod world;
 
 use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::{DVec2, IVec2, dvec2, ivec2};
+use glam::{DVec2, IVec2, ivec2};
 
-pub use engine::{COUNT_SHAPES, STEP_SHAPES};
+pub use classic::STEP_SHAPES;
+pub use engine::COUNT_SHAPES;
 pub use materials::{Material, Materials, Reaction};
+pub use physics::{COLUMN_SHAPES, SHIFT_SHAPES};
 
+use super::device::sized_work;
 use super::{
-    Action, DeviceState, Edit, Explain, Kind, OnDevice, Param, Params, PictureStatus, Sandbox, Shortcut,
-    Simulation, Stage, Start, Stat, StatLayout, State, StepPart, Tool, scenes,
+    Action, DeviceState, Edit, Explain, Kind, Legend, OnDevice, Param, Params, PictureStatus, Sandbox,
+    Shortcut, Simulation, Start, Stat, StatLayout, State, StepPart, Tool, scenes,
 };
 use crate::base::geometry::{Area, Rect};
-use crate::base::memory;
 use crate::base::pending::{Pending, take_if_arrived};
-use crate::formats::npy::MAX_SIDE;
 use crate::gpu::Gpu;
-use crate::render::{Canvas, Colour};
-use editing::PendingStamp;
-use engine::{COLOUR, COUNT, Engine, LEVEL, SCHEDULE, STEP};
-use layers::{HEADS, Layers, cells_of};
-use materials::AIR;
-use stamp::{PAINT, SPRINKLE, Stamp};
-
-const DRAIN: Param =
-    Param::switch("drain", false, "Opens a drain at the bottom centre, which removes what reaches it.");
-const LEVELLING: Param =
-    Param::switch("levelling", false, "Lets liquid in connected vessels come to one height.");
-const SLEEP: Param = Param::switch(
-    "sleep",
-    true,
-    "Skips the parts of the world that are at rest. It never changes the result.",
-);
-const GRAIN: Param = Param::switch("grain", true, "Shades each grain a little differently.").at(Stage::View);
-const GLOW: Param = Param::real("glow", 0.8, [0.0, 1.0], "The halo round fire and lava.").at(Stage::View);
-const CHUNKS: Param =
-    Param::switch("chunks", false, "Shows the chunks as stripes, and tints green the tiles that are awake.")
-        .at(Stage::View);
-const WIDTH: Param = Param::whole("width", 240, [1, MAX_SIDE], "The number of columns.")
-    .at(Stage::Start)
-    .unit("cells")
-    .log_slider([16.0, 8192.0]);
-const HEIGHT: Param = Param::whole("height", 180, [1, MAX_SIDE], "The number of rows.")
-    .at(Stage::Start)
-    .unit("cells")
-    .log_slider([12.0, 8192.0]);
-const MATERIALS: Param = Param::file("materials", "A TOML file that adds or changes materials.");
+use crate::gpu::wgsl::physics::particle::UNIT_SPEED;
+use crate::render::Canvas;
+use engine::{Engine, Rule};
+use layers::Layers;
+use params::{DRAIN, GRAVITY, MATERIALS, PHYSICS, SLEEP, VIEW};
+use picture::Picture;
+use stamp::Stamp;
 
 pub static KIND: Kind = Kind {
     name: "powder",
     title: "Powder",
-    params: &[DRAIN, LEVELLING, SLEEP, GRAIN, GLOW, CHUNKS, WIDTH, HEIGHT, MATERIALS],
+    params: params::ALL,
     part_params: &[],
     arrays: layers::ARRAYS,
     array_params: &[],
@@ -76,7 +60,23 @@ pub static KIND: Kind = Kind {
         Shortcut { key: "Space", help: "Spawn five dots", action: Action::Sprinkle },
         Shortcut { key: "Q", help: "Open or close the drain", action: Action::Toggle(&DRAIN) },
     ],
-    shaders: &[&SCHEDULE, &STEP, &LEVEL, &COUNT, &COLOUR, &PAINT, &SPRINKLE],
+    shaders: &[
+        &classic::SCHEDULE,
+        &classic::STEP,
+        &physics::ASSEMBLE,
+        &physics::COARSEN,
+        &physics::RELAX,
+        &physics::ROUSE,
+        &physics::ACCELERATE,
+        &physics::SHIFT,
+        &physics::EXCHANGE,
+        &engine::COUNT,
+        &picture::COLOUR,
+        &picture::PHYSICS_COLOUR,
+        &stamp::PAINT,
+        &stamp::PHYSICS_PAINT,
+        &stamp::SPRINKLE,
+    ],
     scenes: scenes![
         "powder",
         "powder/sandbox",
@@ -86,6 +86,9 @@ pub static KIND: Kind = Kind {
         "powder/oil-and-water",
         "powder/connected-vessels",
         "powder/dam-break",
+        "powder/fountain",
+        "powder/siphon",
+        "powder/water-clock",
         "powder/tiny"
     ],
     plot: &["sand", "water"],
@@ -93,51 +96,71 @@ pub static KIND: Kind = Kind {
     create: |start| Ok(Box::new(Powder::new(start)?)),
 };
 
+const NEEDS_PHYSICS: &str = "needs physics";
+
+/// What work in the background leaves to be done on the device.
+enum Outcome {
+    Nothing,
+    Stamp(Stamp),
+    /// The other rule, which now holds the cells.
+    Rule(Rule),
+}
+
 struct Powder {
-    gpu: Gpu,
     seed: u64,
     materials: Arc<Materials>,
     engine: Engine,
-    shows_chunks: bool,
-    /// The first upload, or an edit whose stamp is still being made.
-    unfinished: Option<PendingStamp>,
+    picture: Picture,
+    /// For the probe, which gives pressure in rows of water.
+    pressure_of_a_row: f64,
+    /// The first upload, a change of rule, or an edit whose stamp is still being made.
+    unfinished: Option<Pending<Outcome>>,
 }
 
 impl Powder {
     fn new(start: &Start) -> Result<Self> {
-        let materials = Materials::new(start.params.file_text(&MATERIALS))
-            .with_context(|| format!("cannot read the materials in {}", start.params.text(&MATERIALS)))?;
-        let gpu = start.gpu.get()?.clone();
-        let engine = Engine::new(&gpu, start.params.grid_size().unwrap_or_default(), start.step, &materials)?;
-        let whole = engine.whole();
-        let cells = match start.state {
-            Some(state) => cells_of(state, whole, &materials, start.seed)?,
-            None => memory::collect(whole.cell_count(), whole.cells().map(|_| AIR.into()))?,
-        };
+        let params = start.params;
+        let materials = Materials::new(params.file_text(&MATERIALS))
+            .with_context(|| format!("cannot read the materials in {}", params.text(&MATERIALS)))?;
+        let gpu = start.gpu.get()?;
+        let size = params.grid_size().unwrap_or_default();
+        let engine = Engine::new(gpu, size, start.step, &materials, params.switch(&PHYSICS))?;
+        let upload = engine.layers().fill(gpu, start.state, &materials, start.seed)?;
         let mut powder = Self {
-            gpu: gpu.clone(),
             seed: start.seed,
             materials: Arc::new(materials),
             engine,
-            shows_chunks: false,
-            unfinished: None,
+            picture: Picture::new(gpu),
+            pressure_of_a_row: 1.0,
+            unfinished: Some(upload.map(|()| Outcome::Nothing)),
         };
-        powder.configure(start.params)?;
-        if let Some((state, sheet)) = start.state.zip(powder.engine.heads())
-            && let Some(heads) = state.optional::<u32>(HEADS, whole.cell_count())?
-        {
-            sheet.write(whole, heads)?;
-        }
-        let grid = powder.engine.field.grid();
-        powder.unfinished = Some(Pending::new(async move {
-            grid.write_whole(&gpu, &cells).await?;
-            Ok(None)
-        }));
+        powder.take_on(params);
         Ok(powder)
     }
 
-    fn layers(&self) -> Layers {
-        Layers { cells: self.engine.field.grid(), heads: self.engine.heads().cloned() }
+    /// All the parameters but the rule. It wakes every tile.
+    fn take_on(&mut self, params: &Params) {
+        let world = &mut self.engine.world;
+        world.drain = if params.switch(&DRAIN) { drain_columns(world.size.x) } else { IVec2::ZERO };
+        world.may_sleep = params.switch(&SLEEP).into();
+        world.gravity = (params.real(&GRAVITY) * f64::from(UNIT_SPEED)).round() as i32;
+        self.picture.configure(params, world);
+        self.pressure_of_a_row = picture::pressure_of_a_row(params);
+        self.engine.wake(self.engine.whole());
+    }
+
+    /// Whether the shaders for edits and stats are. It starts compiling those that are not.
+    fn are_edits_compiled(&self) -> bool {
+        let mut variants = Stamp::variants(&self.engine);
+        variants.push(self.engine.count_variant());
+        self.gpu().are_compiled(&variants)
+    }
+
+    /// An empty grid for the rule that `params` ask for, unless that is in force.
+    fn other_rule(&self, params: &Params) -> Result<Option<Rule>> {
+        let has_physics = params.switch(&PHYSICS);
+        let is_other = has_physics != self.engine.has_physics();
+        is_other.then(|| Rule::new(&self.engine.shared, self.engine.size(), has_physics)).transpose()
     }
 }
 
@@ -153,20 +176,22 @@ impl Simulation for Powder {
     }
 
     fn configure(&mut self, params: &Params) -> Result<()> {
-        let engine = &mut self.engine;
-        engine.set_levelling(params.switch(&LEVELLING))?;
-        engine.world.drain =
-            if params.switch(&DRAIN) { drain_columns(engine.field.size.x as i32) } else { IVec2::ZERO };
-        engine.world.may_sleep = params.switch(&SLEEP).into();
-        engine.world.grain = params.switch(&GRAIN).into();
-        engine.painter.glow = params.real(&GLOW);
-        engine.wake(engine.whole());
-        self.shows_chunks = params.switch(&CHUNKS);
+        if let Some(rule) = self.other_rule(params)? {
+            let gpu = self.gpu().clone();
+            let old = self.engine.grid().clone();
+            let new = rule.grid(self.engine.next_step).clone();
+            self.unfinished = Some(sized_work(self.engine.whole().cell_count(), async move {
+                new.write_whole(&gpu, &old.read_whole().await?).await?;
+                Ok(Outcome::Rule(rule))
+            }));
+        }
+        self.take_on(params);
         Ok(())
     }
 
     fn apply(&mut self, edit: &Edit, key: u64) -> Result<()> {
-        self.unfinished = Some(self.stamp_for(edit, key)?);
+        self.unfinished =
+            Some(self.stamp_for(edit, key)?.map(|stamp| stamp.map_or(Outcome::Nothing, Outcome::Stamp)));
         Ok(())
     }
 
@@ -181,23 +206,15 @@ impl Simulation for Powder {
     }
 
     fn read_state(&self) -> Pending<State> {
-        self.layers().read()
+        self.engine.layers().read()
     }
 
     fn bounds(&self) -> Rect {
-        Rect::of_grid(self.engine.field.size)
+        Rect::of_grid(self.engine.size())
     }
 
     fn draw(&mut self, canvas: &mut Canvas) -> Result<()> {
-        let drain = self.engine.world.drain.as_dvec2();
-        if drain.x < drain.y {
-            let (colour, middle) = (Colour::hex(0xff6b5e), drain.element_sum() / 2.0);
-            let below = |points| dvec2(middle, -canvas.view.points(points));
-            let (top, tip, width) = (below(2.0), below(12.0), canvas.view.points(2.0));
-            canvas.rect(Rect::around([dvec2(drain.x, 0.0), dvec2(drain.y, top.y - width)]), colour);
-            canvas.arrow(top, tip, width, colour);
-        }
-        self.engine.draw(canvas, self.shows_chunks)
+        self.picture.draw(&self.engine, canvas)
     }
 
     fn workload(&self) -> u64 {
@@ -208,6 +225,7 @@ impl Simulation for Powder {
         let mut tools: Vec<_> =
             self.materials.all.iter().filter_map(|material| self.tool_of(material.id)).collect();
         tools.sort_by_key(|tool| (tool.name != "sand", tool.name == Tool::ERASE));
+        tools.extend(self.hand());
         tools
     }
 
@@ -226,24 +244,29 @@ impl Simulation for Powder {
 
 impl OnDevice for Powder {
     fn gpu(&self) -> &Gpu {
-        &self.gpu
+        self.engine.gpu()
     }
 
     fn settle(&mut self) -> Result<bool> {
-        let mut variants = Stamp::variants().to_vec();
-        variants.push(self.engine.count_variant());
-        if !self.gpu.are_compiled(&variants) {
+        if !self.are_edits_compiled() {
             return Ok(false);
         }
-        if let Some(Some(stamp)) = take_if_arrived(&mut self.unfinished)? {
-            self.engine.wake(stamp.area);
-            stamp.apply(&self.gpu, &self.engine.field)?;
+        match take_if_arrived(&mut self.unfinished)? {
+            Some(Outcome::Stamp(stamp)) => {
+                self.engine.wake(stamp.area);
+                stamp.apply(&self.engine)?;
+            }
+            Some(Outcome::Rule(rule)) => {
+                self.engine.rule = rule;
+                return Ok(self.are_edits_compiled());
+            }
+            Some(Outcome::Nothing) | None => {}
         }
         Ok(self.unfinished.is_none())
     }
 
     fn can_step(&self) -> bool {
-        self.gpu.are_compiled(&self.engine.step_variants())
+        self.gpu().are_compiled(&self.engine.step_variants())
     }
 
     /// The device alone knows how many tiles a step has.
@@ -257,39 +280,59 @@ impl OnDevice for Powder {
     }
 
     fn prepare_picture(&mut self) -> Result<PictureStatus> {
-        let is_compiled = self.gpu.are_compiled(&self.engine.draw_variants(self.shows_chunks));
+        let is_compiled = self.gpu().are_compiled(&self.picture.variants(&self.engine));
         Ok(if is_compiled { PictureStatus::Current } else { PictureStatus::Unavailable })
     }
 
     fn bytes_per_cell(&self) -> u64 {
-        if self.engine.heads().is_some() { 26 } else { 4 }
+        // Under physics, six passes read and write the particles, and the solver's read and write single words.
+        if self.engine.has_physics() { 152 } else { 4 }
     }
 
     fn copy_state(&self) -> Result<Box<dyn DeviceState>> {
-        Ok(Box::new(self.layers().duplicate()?))
+        Ok(Box::new(self.engine.layers().duplicate()?))
     }
 
-    fn restore(&mut self, copy: &dyn DeviceState, _step: u64, params: &Params) -> Result<()> {
+    fn restore(&mut self, copy: &dyn DeviceState, step: u64, params: &Params) -> Result<()> {
         let copy: &Layers = (copy as &dyn Any).downcast_ref().context("the copy is not of powder")?;
-        self.unfinished = None;
-        // This wakes every tile too, so the idle buffer is written afresh before any can sleep.
-        self.configure(params)?;
-        self.engine.field.current = copy.cells.shift as usize;
-        self.engine.field.cells().copy_from(&copy.cells.sheet);
-        if let Some((heads, copy)) = self.engine.heads().zip(copy.heads.as_ref()) {
-            heads.copy_from(copy);
+        if let Some(rule) = self.other_rule(params)? {
+            self.engine.rule = rule;
         }
+        self.unfinished = None;
+        self.engine.next_step = step;
+        // This wakes every tile too, so the idle buffers are written afresh before any can sleep.
+        self.take_on(params);
+        self.engine.layers().copy_from(copy);
         Ok(())
     }
 }
 
 impl Explain for Powder {
+    fn legend(&self) -> Option<Legend> {
+        self.picture.legend(&self.engine)
+    }
+
+    fn why_idle(&self, param: &Param, _values: &Params) -> Option<&'static str> {
+        let is_of_physics = [GRAVITY.name, VIEW.name].contains(&param.name);
+        (is_of_physics && !self.engine.has_physics()).then_some(NEEDS_PHYSICS)
+    }
+
     fn read_probe(&self, point: DVec2) -> Pending<Option<String>> {
-        let Some(area) = Area::at(point, self.engine.field.size) else { return Pending::ready(Ok(None)) };
+        let Some(area) = Area::at(point, self.engine.size()) else { return Pending::ready(Ok(None)) };
         let materials = self.materials.clone();
-        self.copy(area).map(move |clip| {
-            let material = materials.with_id(clip.materials[0])?;
-            Some(format!("({}, {}): {}", area.min.x, area.min.y, material.name))
+        let pressure_of_a_row = self.pressure_of_a_row;
+        let cells = self.engine.grid().read(area);
+        let motion = self.engine.layers().read_motion(area);
+        Pending::new(async move {
+            let Some(material) = materials.with_id(cells::material_of(cells.await?[0])) else {
+                return Ok(None);
+            };
+            let mut words = format!("({}, {}): {}", area.min.x, area.min.y, material.name);
+            if let Some((velocity, pressure)) = motion.await?.filter(|_| material.kind.is_loose()) {
+                let rows = f64::from(pressure) / pressure_of_a_row;
+                words += &format!(", speed {:.2}, pressure {rows:.1} rows of water", velocity.length());
+            }
+            Ok(Some(words))
         })
     }
 }

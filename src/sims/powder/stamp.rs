@@ -1,20 +1,25 @@
 //! An edit in the form that the device applies: a mask of the new cells.
 
 use anyhow::Result;
-use glam::{IVec2, UVec2, uvec2};
+use glam::{DVec2, IVec2, UVec2, uvec2};
 use rand::seq::SliceRandom;
-use wgpu::TextureFormat::R16Uint;
+use wgpu::TextureFormat::{R16Uint, R32Uint};
 
-use super::field::{Cell, CellFactory, Field};
+use super::cells::{Cell, CellFactory};
+use super::engine::Engine;
+use super::physics::{Physics, fixed_velocity};
 use crate::base::geometry::Area;
 use crate::base::memory;
 use crate::base::random;
+use crate::gpu::wgsl::physics;
 use crate::gpu::wgsl::powder::put::{self, ANY_MATERIAL};
-use crate::gpu::wgsl::powder::{paint, sprinkle};
+use crate::gpu::wgsl::powder::{cells, paint, sprinkle};
 use crate::gpu::{Gpu, Shader, Sheet, Variant, shared_struct};
 
 pub static PAINT: Shader =
     Shader { name: "powder/paint", source: paint::SOURCE, layouts: &[Placement::LAYOUT] };
+pub static PHYSICS_PAINT: Shader =
+    Shader { name: "physics/paint", source: physics::paint::SOURCE, layouts: &[] };
 pub static SPRINKLE: Shader = Shader { name: "powder/sprinkle", source: sprinkle::SOURCE, layouts: &[] };
 
 /// No new cell has all its flags set.
@@ -24,6 +29,8 @@ const SPRINKLED_DOTS: usize = 5;
 shared_struct! {
     struct Placement {
         corner: IVec2,
+        velocity: IVec2,
+        palm: IVec2,
         shifted: i32,
         replaced: u32,
     }
@@ -36,12 +43,18 @@ pub enum Selection {
     Replacing(u8),
     /// A few of those that fall on air, as a sheet from [`sprinkle_picks`] says.
     Sprinkled(Sheet),
+    /// None: what lies under them is drawn toward this cell instead.
+    Held {
+        palm: IVec2,
+    },
 }
 
 pub struct Stamp {
     pub area: Area,
     mask: Sheet,
     pub selection: Selection,
+    /// In cells a step. The classic rule has no use for it.
+    pub velocity: DVec2,
 }
 
 impl Stamp {
@@ -58,40 +71,103 @@ impl Stamp {
     pub fn of_cells(gpu: &Gpu, area: Area, mut choose: impl FnMut(UVec2) -> Option<Cell>) -> Result<Self> {
         let cells =
             memory::collect(area.cell_count(), area.cells().map(|place| choose(place).unwrap_or(UNTOUCHED)))?;
-        Ok(Self { area, mask: Sheet::holding(gpu, R16Uint, area.size(), &cells)?, selection: Selection::All })
+        let mask = Sheet::holding(gpu, R16Uint, area.size(), &cells)?;
+        Ok(Self { area, mask, selection: Selection::All, velocity: DVec2::ZERO })
     }
 
-    pub fn variants() -> [Variant; 2] {
-        [&PAINT, &SPRINKLE].map(|shader| Variant::new(shader, &[]))
+    /// All that [`Self::apply`] may run.
+    pub fn variants(engine: &Engine) -> Vec<Variant> {
+        let mut variants = vec![sprinkle_variant(engine)];
+        if engine.has_physics() {
+            variants.extend([false, true].map(physics_variant));
+        } else {
+            variants.push(Variant::new(&PAINT, &[]));
+        }
+        variants
     }
 
-    pub fn apply(&self, gpu: &Gpu, field: &Field) -> Result<()> {
-        let replaced = match self.selection {
-            Selection::Replacing(material) => material.into(),
-            _ => ANY_MATERIAL,
-        };
-        let placement = gpu.uniform(&Placement {
+    pub fn apply(&self, engine: &Engine) -> Result<()> {
+        let mut placement = Placement {
             corner: self.area.min.as_ivec2(),
-            shifted: field.current as i32,
-            replaced,
-        });
-        let mut resources = vec![
-            (put::PLACEMENT, placement.as_entire_binding()),
-            (put::CELLS, field.cells().binding()),
-            (put::MASK, self.mask.binding()),
-        ];
-        let [paint, sprinkle] = Self::variants();
-        let (variant, threads) = match &self.selection {
-            Selection::Sprinkled(picks) => {
-                resources.push((sprinkle::PICKS, picks.binding()));
-                (sprinkle, UVec2::ONE)
-            }
-            _ => (paint, self.area.size() / uvec2(2, 1) + UVec2::X),
+            velocity: fixed_velocity(self.velocity),
+            palm: IVec2::ZERO,
+            shifted: engine.grid().shift() as i32,
+            replaced: ANY_MATERIAL,
         };
-        let kernel = gpu.kernel(&variant)?.bind(&resources);
-        gpu.compute(|pass| kernel.dispatch(pass, threads));
-        gpu.check()
+        let mut mask = self.mask.clone();
+        match &self.selection {
+            Selection::All => {}
+            Selection::Replacing(material) => placement.replaced = (*material).into(),
+            Selection::Sprinkled(picks) => mask = self.thinned(engine, picks)?,
+            Selection::Held { palm } => placement.palm = *palm,
+        }
+        let placement = engine.gpu().uniform(&placement);
+        match engine.physics() {
+            Some(physics) => self.put_particles(engine, physics, &placement, &mask)?,
+            None => self.put_cells(engine, &placement, &mask)?,
+        }
+        engine.gpu().check()
     }
+
+    fn thinned(&self, engine: &Engine, picks: &Sheet) -> Result<Sheet> {
+        let gpu = engine.gpu();
+        let world = engine.current_world();
+        let thinned = Sheet::new(gpu, "an edit", R32Uint, self.area.size())?;
+        let kernel = gpu.kernel(&sprinkle_variant(engine))?.bind(&[
+            (cells::WORLD, world.as_entire_binding()),
+            (cells::OLD_CELLS, engine.grid().sheet.binding()),
+            (put::MASK, self.mask.binding()),
+            (sprinkle::PICKS, picks.binding()),
+            (sprinkle::THINNED, thinned.binding()),
+        ]);
+        gpu.compute(|pass| kernel.dispatch(pass, UVec2::ONE));
+        Ok(thinned)
+    }
+
+    fn put_cells(&self, engine: &Engine, placement: &wgpu::Buffer, mask: &Sheet) -> Result<()> {
+        let kernel = engine.gpu().kernel(&Variant::new(&PAINT, &[]))?.bind(&[
+            (put::PLACEMENT, placement.as_entire_binding()),
+            (put::MASK, mask.binding()),
+            (paint::CELLS, engine.grid().sheet.binding()),
+        ]);
+        engine.gpu().compute(|pass| kernel.dispatch(pass, self.area.size() / uvec2(2, 1) + UVec2::X));
+        Ok(())
+    }
+
+    /// A texel of four parts cannot be changed in place, so the area goes to the idle grid and is copied back.
+    fn put_particles(
+        &self,
+        engine: &Engine,
+        physics: &Physics,
+        placement: &wgpu::Buffer,
+        mask: &Sheet,
+    ) -> Result<()> {
+        let gpu = engine.gpu();
+        let world = engine.current_world();
+        let [grid, idle] = &physics.grids;
+        let variant = physics_variant(matches!(self.selection, Selection::Held { .. }));
+        let kernel = gpu.kernel(&variant)?.bind(&[
+            (put::PLACEMENT, placement.as_entire_binding()),
+            (put::MASK, mask.binding()),
+            (cells::WORLD, world.as_entire_binding()),
+            (cells::OLD_CELLS, grid.sheet.binding()),
+            (physics::particle::NEW_CELLS, idle.sheet.binding()),
+            engine.shared.table(),
+        ]);
+        gpu.submit(|encoder| {
+            kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), self.area.size());
+            grid.sheet.copy_area_from(encoder, &idle.sheet, self.area);
+        });
+        Ok(())
+    }
+}
+
+fn sprinkle_variant(engine: &Engine) -> Variant {
+    Variant::new(&SPRINKLE, &[engine.layout_switch()])
+}
+
+fn physics_variant(is_hand: bool) -> Variant {
+    Variant::new(&PHYSICS_PAINT, &[("HAND", is_hand.into())])
 }
 
 /// For each number of empty cells up to `width`, a column that says which of them get a dot.

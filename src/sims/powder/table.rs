@@ -1,9 +1,13 @@
-//! Packs the materials into the table that `bits.wgsl` and `reactions.wgsl` describe.
+//! Packs the materials into the table that `bits.wgsl`, `reactions.wgsl` and `substance.wgsl` describe.
 
-use super::materials::{AIR, Kind, Material, Materials};
+use super::materials::{AIR, Kind, Material, Materials, WATER_VISCOSITY};
+use super::picture::Measure;
+use crate::gpu::wgsl::physics::substance::{
+    self, FRICTION_SHIFT, FULL_WEIGHT, LEAST_MASS, MOST_MASS, PHASE_SHIFT, THICKNESS_SHIFT, WATER_MASS,
+};
 use crate::gpu::wgsl::powder::bits::{
-    AGEING_SHIFT, COLOUR_ROW, DRIFTS, FLOWS, IMPASSABLE, IS_SOURCE_ROW, OLD_COLOUR_ROW, RANK_SHIFT, REACTIVE,
-    REMAINS_SHIFT, RESTS, SINKS, SLIDES, TRAITS_ROW,
+    AGEING_SHIFT, COLOUR_ROW, DRIFTS, FLOWS, IMPASSABLE, IS_SOURCE_ROW, OLD_COLOUR_ROW, PRESSURE_COLOURS_ROW,
+    RANK_SHIFT, REACTIVE, REMAINS_SHIFT, RESTS, SINKS, SLIDES, SUBSTANCE_ROW, TRAITS_ROW,
 };
 use crate::gpu::wgsl::powder::reactions::{CERTAIN, CHANCE_SHIFT, FIRST_COPIES, SECOND_COPIES};
 
@@ -11,6 +15,15 @@ use crate::gpu::wgsl::powder::reactions::{CERTAIN, CHANCE_SHIFT, FIRST_COPIES, S
 const SOURCE_CHANCE: f64 = 0.3;
 /// A particle is born with an age of 0 to 7, and dies at 32.
 const MEAN_STAGES: f64 = 28.5;
+/// In kg/m³.
+const WATER_DENSITY: f64 = 1000.0;
+const WATER_THICKNESS: f64 = 11.0;
+const MOST_THICKNESS: f64 = 240.0;
+const GRAIN_THICKNESS: u8 = 38;
+/// The kernels' coefficient of friction for a heap whose slope is 1. Their other friction does the rest.
+const FRICTION_PER_SLOPE: f64 = 40.0;
+/// A gas rises faster than its density alone would have it, so that smoke clears.
+const BUOYANCY: f64 = 3.5;
 
 pub type Row = [u32; 256];
 
@@ -25,12 +38,50 @@ pub fn pack(materials: &Materials) -> Vec<Row> {
     let old = row(0, &|material| {
         u32::from_le_bytes(material.old_colour.unwrap_or(material.colour).with_alpha(material.glow).0)
     });
-    rows.resize(IS_SOURCE_ROW as usize + 1, [0; 256]);
+    rows.resize(PRESSURE_COLOURS_ROW as usize + 1, [0; 256]);
     rows[TRAITS_ROW as usize] = traits;
     rows[COLOUR_ROW as usize] = young;
     rows[OLD_COLOUR_ROW as usize] = old;
     rows[IS_SOURCE_ROW as usize] = row(0, &|material| (material.kind == Kind::Source).into());
+    rows[SUBSTANCE_ROW as usize] =
+        row(substance::FIXED << PHASE_SHIFT, &|material| substance_of(material, materials));
+    for measure in Measure::ALL {
+        rows[measure.row() as usize] =
+            std::array::from_fn(|level| u32::from_le_bytes(measure.colour(level as u8).0));
+    }
     rows
+}
+
+fn substance_of(material: &Material, materials: &Materials) -> u32 {
+    let (phase, thickness, top_byte) = match material.kind {
+        Kind::Air => return substance::EMPTY << PHASE_SHIFT,
+        Kind::Wall | Kind::Source => return substance::FIXED << PHASE_SHIFT,
+        Kind::Solid => (substance::SOLID, 0, u8::MAX),
+        Kind::Semisolid => {
+            (substance::GRAIN, GRAIN_THICKNESS, (material.friction * FRICTION_PER_SLOPE).round() as u8)
+        }
+        Kind::Liquid => (substance::LIQUID, thickness_of(material.viscosity), 0),
+        Kind::Gas => (substance::GAS, 0, gas_weight(material, materials).cast_unsigned()),
+    };
+    let mass = ((material.density / WATER_DENSITY * f64::from(WATER_MASS)).round() as i32)
+        .clamp(LEAST_MASS, MOST_MASS);
+    mass as u32
+        | phase << PHASE_SHIFT
+        | u32::from(thickness) << THICKNESS_SHIFT
+        | u32::from(top_byte) << FRICTION_SHIFT
+}
+
+/// Real viscosities span too much to watch, so the drag goes as their 0.4th power, and this as its root.
+fn thickness_of(viscosity: f64) -> u8 {
+    // Square roots alone, which every machine rounds alike: 13/64 is about a fifth.
+    let root = (0..6).fold(viscosity / WATER_VISCOSITY, |value, _| value.sqrt());
+    (0..13).fold(WATER_THICKNESS, |value, _| value * root).round().min(MOST_THICKNESS) as u8
+}
+
+/// Negative for a gas that rises.
+fn gas_weight(gas: &Material, materials: &Materials) -> i8 {
+    let air = materials.with_id(AIR).map_or(0.0, |air| air.density).max(f64::MIN_POSITIVE);
+    (BUOYANCY * f64::from(FULL_WEIGHT) * (gas.density / air - 1.0)).round() as i8
 }
 
 /// Of two materials that react, the one with the higher id is marked, which leaves the classic ones clear.

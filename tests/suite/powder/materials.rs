@@ -166,10 +166,10 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn random_worlds_keep_their_counts_where_nothing_reacts(size in [1..120usize, 1..150usize], levelling: bool, seed: u64) {
+    fn random_worlds_keep_their_counts_where_nothing_reacts(size in [1..120usize, 1..150usize], physics: bool, seed: u64) {
         let inert = ["air", "air", "air", "wall", "stone", "sand", "water", "water", "oil", "brine", "ash", "rust", "methane", "glass"].map(id);
         let mut stream = simdeck::random::stream(seed);
-        let mut run = start(&world(size, &format!("levelling={levelling}"), |_, _| inert[stream.random_range(0..inert.len())]));
+        let mut run = start(&world(size, &format!("physics={physics}"), |_, _| inert[stream.random_range(0..inert.len())]));
         let counts = run.stats().unwrap();
         run.advance(301).unwrap();
         prop_assert_eq!(run.stats().unwrap(), counts);

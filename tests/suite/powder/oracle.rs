@@ -98,7 +98,10 @@ impl World {
 
 /// The shaders' random bits for a place.
 pub fn draw(key: u32, x: i32, y: i32) -> u32 {
-    let mut bits = key ^ ((x + (y << 16)) as u32).wrapping_mul(0x9e37_79b1);
+    hash(key ^ ((x + (y << 16)) as u32).wrapping_mul(0x9e37_79b1))
+}
+
+pub fn hash(mut bits: u32) -> u32 {
     bits = (bits ^ (bits >> 16)).wrapping_mul(0x85eb_ca6b);
     bits = (bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35);
     bits ^ (bits >> 16)

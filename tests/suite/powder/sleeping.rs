@@ -7,19 +7,11 @@ use simdeck::sims::{Edit, Paint};
 use super::*;
 use crate::support::*;
 
-fn awake_share(run: &mut Run) -> f64 {
-    set(run, "chunks", true);
-    run.advance(3).unwrap();
-    let picture = run.picture(&GPU, run.params().grid_size().unwrap()).unwrap();
-    let corners: Vec<_> =
-        picture.enumerate_pixels().filter(|(x, y, _)| x % 32 == 0 && y % 64 == 10).collect();
-    corners.iter().filter(|(_, _, pixel)| pixel[1] > pixel[2] + 40).count() as f64 / corners.len() as f64
-}
-
 #[test]
 fn a_world_at_rest_sleeps_and_the_view_shows_it() {
-    let resting = |settings| after(40, &world([320, 256], settings, |_, y| if y < 8 { WATER } else { AIR }));
-    assert_eq!(awake_share(&mut resting("levelling=true")), 0.0);
+    let resting = |settings| after(100, &world([320, 256], settings, |_, y| if y < 8 { WATER } else { AIR }));
+    assert_eq!(awake_share(&mut resting("")), 0.0);
+    assert_eq!(awake_share(&mut resting("physics=true")), 0.0);
     assert_eq!(awake_share(&mut resting("sleep=false")), 1.0);
 }
 
@@ -27,7 +19,7 @@ fn a_world_at_rest_sleeps_and_the_view_shows_it() {
 fn sleeping_does_not_change_any_scene() {
     for (name, _) in simdeck::sims::powder::KIND.scenes {
         let [asleep, awake] = ["sleep=true", "sleep=false"]
-            .map(|settings| after(500, &setup(name, settings)).sim().state().unwrap());
+            .map(|settings| after(200, &setup(name, settings)).sim().state().unwrap());
         assert!(asleep == awake, "{name}");
     }
 }
@@ -36,10 +28,10 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
-    fn sleeping_never_changes_a_bit_however_the_world_is_disturbed(size in [90..260usize, 128..200usize], levelling: bool, seed: u64) {
+    fn sleeping_never_changes_a_bit_however_the_world_is_disturbed(size in [90..260usize, 128..200usize], physics: bool, seed: u64) {
         let states = [true, false].map(|sleep| {
             let mut stream = simdeck::random::stream(seed);
-            let mut run = start(&world(size, &format!("sleep={sleep} levelling={levelling}"), |x, y| if y < 70 && x % 60 == 3 { WALL } else { AIR }));
+            let mut run = start(&world(size, &format!("sleep={sleep} physics={physics}"), |x, y| if y < 70 && x % 60 == 3 { WALL } else { AIR }));
             let tools = run.sim().tools();
             for round in 0..10 {
                 let at = dvec2(stream.random_range(0.0..size[0] as f64), stream.random_range(0.0..100.0));

@@ -11,6 +11,8 @@ const BUILT_IN: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets
 pub const AIR: u8 = bits::AIR as u8;
 pub const WALL: u8 = bits::WALL as u8;
 pub const FIRST_USER_ID: u8 = 128;
+/// In Pa·s.
+pub const WATER_VISCOSITY: f64 = 0.001;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(try_from = "String")]
@@ -37,6 +39,10 @@ pub struct Material {
     pub id: u8,
     pub kind: Kind,
     pub density: f64,
+    /// Of a liquid, in Pa·s.
+    pub viscosity: f64,
+    /// Of grains: roughly the slope at which they heap.
+    pub friction: f64,
     pub colour: Colour,
     pub old_colour: Option<Colour>,
     pub glow: f64,

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use anyhow::{Result, anyhow};
 use toml::Spanned;
 
-use super::{AIR, FIRST_USER_ID, Kind, Material, Materials, Reaction, WALL};
+use super::{AIR, FIRST_USER_ID, Kind, Material, Materials, Reaction, WALL, WATER_VISCOSITY};
 use crate::base::error::Usage;
 use crate::formats;
 use crate::render::Colour;
@@ -19,6 +19,9 @@ const SAME: &str = "same";
 /// A material's name is also that of its tool and its column of stats, so it cannot be one of these.
 const RESERVED: [&str; 5] = [ANY, SAME, Tool::ERASE, "step", "seed"];
 const DENSITIES: RangeInclusive<f64> = 0.0..=1e6;
+const VISCOSITIES: RangeInclusive<f64> = 0.0..=1e6;
+const FRICTIONS: RangeInclusive<f64> = 0.1..=1.0;
+const SAND_FRICTION: f64 = 0.6;
 const GLOWS: RangeInclusive<f64> = 0.0..=1.0;
 const LIFETIMES: RangeInclusive<f64> = 1.0..=50_000.0;
 const CHANCES: RangeInclusive<f64> = 0.0001..=1.0;
@@ -50,6 +53,8 @@ struct Entry {
     id: Option<Spanned<u8>>,
     kind: Option<Spanned<Kind>>,
     density: Option<Spanned<f64>>,
+    viscosity: Option<Spanned<f64>>,
+    friction: Option<Spanned<f64>>,
     #[serde(alias = "color")]
     colour: Option<Colour>,
     #[serde(alias = "old_color")]
@@ -139,6 +144,8 @@ impl Materials {
             id,
             kind,
             density: default_density(kind),
+            viscosity: WATER_VISCOSITY,
+            friction: SAND_FRICTION,
             colour,
             old_colour: None,
             glow: 0.0,
@@ -170,6 +177,12 @@ impl Materials {
         }
         if let Some(density) = &entry.density {
             material.density = within(density, "density", DENSITIES)?;
+        }
+        if let Some(viscosity) = &entry.viscosity {
+            material.viscosity = within(viscosity, "viscosity", VISCOSITIES)?;
+        }
+        if let Some(friction) = &entry.friction {
+            material.friction = within(friction, "friction", FRICTIONS)?;
         }
         if let Some(glow) = &entry.glow {
             material.glow = within(glow, "glow", GLOWS)?;

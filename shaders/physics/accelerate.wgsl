@@ -1,0 +1,134 @@
+// Gives each particle the flow at its faces, now free of divergence, and adds its velocity to its offset.
+
+import package::common::hash::hash;
+import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import package::powder::cells::{is_inside, world};
+import package::powder::tiles::is_stirred;
+import super::columns::{needs_work, strip_start, wake_if_strip_is_stirred};
+import super::eddies::gas_drift;
+import super::faces::{Face, Site, acceleration, face_between, load_site};
+import super::holes::{Surroundings, with_holes_updated, with_neighbour};
+import super::particle::{LONGEST_MOVE, PUSHABLE, Particle, TOP_SPEED, UNIT_OFFSET, UNIT_SPEED, encode, new_cells};
+import super::substance::{EMPTY, FIXED, GAS, LIQUID, SOLID, is_loose};
+
+// A particle takes the change at its faces (FLIP), blended with so many 256ths of their value (PIC).
+const FLUID_BLEND = 32;
+const GRAIN_BLEND = 128;
+// A falling grain that loses this much speed in a step has landed, though no support has reached it yet.
+const LANDING = 800;
+// The most offset that a particle which was held up keeps.
+const MOST_DELAY = 12;
+
+@group(0) @binding(8) var changes: texture_2d<i32>;
+
+fn load_change(place: vec2<i32>) -> i32 {
+    return select(0, textureLoad(changes, clamp(place, vec2(0), world.size - 1), 0).x, is_inside(place));
+}
+
+// Along one axis. `drops` are the changes in pressure across the faces behind and ahead.
+fn new_velocity(site: Site, old: i32, behind: Face, ahead: Face, drops: vec2<i32>) -> i32 {
+    let flow = behind.velocity + acceleration(drops.x, behind.mobility) + ahead.velocity + acceleration(drops.y, ahead.mobility);
+    let pic = flow / 2;
+    let flip = old + (flow - behind.mean_velocity - ahead.mean_velocity) / 2;
+    let is_stuck = (behind.velocity == 0) & (ahead.velocity == 0);
+    let follows_faces = site.particle.is_hole | (behind.mobility == 0) | (ahead.mobility == 0) | is_stuck;
+    let blend = select(select(GRAIN_BLEND, FLUID_BLEND, site.substance.phase >= LIQUID), 256, follows_faces);
+    return clamp(pic + (flip - pic) * (256 - blend) / 256, -TOP_SPEED, TOP_SPEED);
+}
+
+// Whether a cell bears a liquid (x), and whether it bears a grain or a solid (y).
+fn firmness(site: Site) -> vec2<bool> {
+    let phase = site.substance.phase;
+    let is_supported = is_loose(site.substance) & !site.particle.is_airborne & (phase != GAS);
+    let bears_liquid = (phase == FIXED) | is_supported;
+    let bears_grain = bears_liquid & (phase != LIQUID);
+    return vec2(bears_liquid, bears_grain);
+}
+
+// Every particle is rounded by the same random amount, so that those with one velocity move as one body.
+fn with_velocity_added(offset: vec2<i32>, velocity: vec2<i32>) -> vec2<i32> {
+    const SPEED_PER_OFFSET = UNIT_SPEED / UNIT_OFFSET;
+    let dither = vec2<i32>(vec2(hash(world.key), hash(world.key + 1u)) % u32(SPEED_PER_OFFSET));
+    let kept = select(vec2(MOST_DELAY), vec2(UNIT_OFFSET / 2), velocity == vec2(0));
+    let moved = clamp(offset, -kept, kept) + sign(velocity) * ((abs(velocity) + dither) / SPEED_PER_OFFSET);
+    return clamp(moved, vec2(-LONGEST_MOVE * UNIT_OFFSET), vec2(LONGEST_MOVE * UNIT_OFFSET));
+}
+
+// The particle in a loose `site`, given the `flow` that its faces would have it take.
+fn accelerated(site: Site, flow: vec2<i32>, is_borne: bool, drift: vec2<i32>) -> Particle {
+    let old = site.particle;
+    let phase = site.substance.phase;
+    let is_airborne = !is_borne | (phase == GAS);
+    var particle = Particle(old.cell & ~PUSHABLE, old.offset, flow, old.is_hole, is_airborne);
+    var travel = flow;
+    if phase == SOLID {
+        // It keeps a throw until it lands, and never bounces.
+        particle.velocity.x = select(old.velocity.x / 2, old.velocity.x, old.is_airborne);
+        particle.velocity.y = min(flow.y, max(old.velocity.y, 0));
+        travel = particle.velocity;
+    }
+    if phase == GAS {
+        // The air slows it, and it bounces off whatever held it up.
+        particle.cell |= PUSHABLE;
+        particle.velocity = flow * 7 / 8;
+        particle.offset = select(old.offset, -old.offset, abs(old.offset) > vec2(UNIT_OFFSET / 2));
+        travel = particle.velocity + drift;
+    }
+    particle.offset = select(with_velocity_added(particle.offset, travel), vec2(0), old.is_hole);
+    return particle;
+}
+
+fn is_taken(site: Site) -> i32 {
+    return i32(site.substance.phase != EMPTY);
+}
+
+@compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
+fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_id) thread: vec3<u32>) {
+    let first = strip_start(workgroup.xy, thread.xy);
+    if !needs_work(first) {
+        return;
+    }
+    var below = load_site(first - vec2(0, 1));
+    var site = load_site(first);
+    var down = face_between(below, site, true);
+    var change_below = load_change(first - vec2(0, 1));
+    var change = load_change(first);
+    var diagonal_firmness = firmness(load_site(first + vec2(-1, -1))) | firmness(load_site(first + vec2(1, -1)));
+    for (var place = first; place.y < min(first.y + STRIP_ROWS, world.size.y); place.y++) {
+        let left = load_site(place - vec2(1, 0));
+        let right = load_site(place + vec2(1, 0));
+        let above = load_site(place + vec2(0, 1));
+        let up = face_between(site, above, true);
+        let change_above = load_change(place + vec2(0, 1));
+        let sideways_drops = vec2(load_change(place - vec2(1, 0)) - change, change - load_change(place + vec2(1, 0)));
+        let old = site.particle.velocity;
+        let flow = vec2(
+            new_velocity(site, old.x, face_between(left, site, false), face_between(site, right, false), sideways_drops),
+            new_velocity(site, old.y, down, up, vec2(change_below - change, change - change_above)),
+        );
+
+        // Support spreads up and outward, so an arch of free fall stands over an opening.
+        let phase = site.substance.phase;
+        let bearing = firmness(below) | (diagonal_firmness & vec2(phase != SOLID));
+        let has_landed = (phase < LIQUID) & (below.substance.phase != GAS) & (old.y < 0) & (flow.y - old.y > LANDING);
+        let is_borne = select(bearing.y, bearing.x, phase == LIQUID) | has_landed;
+        let drift = gas_drift(place, vec2(is_taken(left) - is_taken(right), is_taken(below) - is_taken(above)));
+        let moving = encode(accelerated(site, flow, is_borne, drift));
+        let still = vec4(site.particle.cell, 0u, 0u, 0u);
+
+        var surroundings = Surroundings(false, 0, vec4(0u), 0);
+        surroundings = with_neighbour(with_neighbour(surroundings, left), right);
+        surroundings = with_neighbour(with_neighbour(surroundings, below), above);
+        let texel = with_holes_updated(select(still, moving, is_loose(site.substance)), site, surroundings);
+        textureStore(new_cells, place, texel);
+        is_stirred |= any(texel != encode(site.particle)) | any(texel.zw != vec2(0u)) | (change != 0) | (phase == GAS);
+
+        diagonal_firmness = firmness(left) | firmness(right);
+        below = site;
+        site = above;
+        down = up;
+        change_below = change;
+        change = change_above;
+    }
+    wake_if_strip_is_stirred(first);
+}

@@ -116,7 +116,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
         let moving = encode(accelerated(site, flow, is_borne, drift));
         let still = vec4(site.particle.cell, 0u, 0u, 0u);
 
-        var surroundings = Surroundings(false, 0, vec4(0u), 0);
+        var surroundings = Surroundings(false, false, 0, vec4(0u), 0);
         surroundings = with_neighbour(with_neighbour(surroundings, left), right);
         surroundings = with_neighbour(with_neighbour(surroundings, below), above);
         let texel = with_holes_updated(select(still, moving, is_loose(site.substance)), site, surroundings);

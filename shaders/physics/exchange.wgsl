@@ -20,6 +20,10 @@ const SLIDING_SPEED = 1024;
 // Above this circulation round a block, two liquids side by side may change places.
 const LEAST_CIRCULATION = 8;
 const BIRTH_SPEED = 3072;
+// A particle whose offset is still this large after the moves has been held up, whatever its velocity says.
+const HELD_UP = 12;
+// The chance of sinking, in 256ths, is at most this. If it were certain, whole rows would sink in stripes.
+const MOST_SINKING = 160;
 
 @group(0) @binding(7) var kept_pressure: texture_storage_2d<r32sint, read_write>;
 @group(0) @binding(8) var changes: texture_2d<i32>;
@@ -89,7 +93,7 @@ fn after_sinking(stack: Stack, draw: i32) -> Stack {
     let can_sink = can_displace(upper, lower) & !is_air(lower.texel);
     is_stirred |= can_sink;
     let drops = all(abs(decode(upper.texel).velocity) < vec2(DROPPING_SPEED)) & (draw < 128);
-    let passes = (lower.substance.phase == GAS) | settles(upper.substance, lower.substance, draw);
+    let passes = (draw < MOST_SINKING) & ((lower.substance.phase == GAS) | settles(upper.substance, lower.substance, draw));
     if !(can_sink & select(passes, drops, is_hole(lower.texel))) {
         return stack;
     }
@@ -124,8 +128,9 @@ fn slides_off(stack: Stack, beside: Stack, pressure_below: i32) -> bool {
     let is_firm = (base < LIQUID) | ((phase == LIQUID) & !can_displace(stack.upper, stack.lower));
     let is_resting = is_firm & !is_vacant(stack.lower.texel) & !mover.is_airborne & ((base == FIXED) | (pressure_below > 0));
     let is_slow = abs(mover.velocity.x) + abs(mover.velocity.y) < SLIDING_SPEED;
+    let is_held_up = mover.offset.y <= -HELD_UP;
     let has_room = can_displace(stack.upper, beside.upper) & can_displace(stack.upper, beside.lower);
-    return is_resting & is_slow & has_room & (phase != SOLID);
+    return is_resting & (is_slow | is_held_up) & has_room & (phase != SOLID);
 }
 
 // `bits` are 16 random ones.

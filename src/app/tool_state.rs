@@ -254,7 +254,7 @@ impl ToolState {
     }
 
     fn edits_of(&mut self, touch: Touch, drag: &Drag, run: &Run, seconds: f64) -> Vec<Edit> {
-        let Some(tool) = self.tool(run) else { return Vec::new() };
+        let Some(tool) = self.tool(run).filter(|tool| tool.why_idle.is_none()) else { return Vec::new() };
         let settings = self.settings_of(&tool);
         if tool.grip == Grip::Handle {
             return self.holding.edits_of(touch, &tool, &settings, run);

@@ -123,7 +123,7 @@ impl Shape {
     /// The ellipse that touches the four sides of `bounds`, as a polygon that is within a fifth of a cell of it.
     pub fn ellipse(bounds: Rect) -> Self {
         let radii = bounds.size() / 2.0;
-        let per_quarter = (1.3 * radii.max_element().sqrt()).ceil().clamp(4.0, (MOST_CORNERS / 4) as f64);
+        let per_quarter = (1.3 * radii.max_element().sqrt()).ceil().clamp(16.0, (MOST_CORNERS / 4) as f64);
         let corners = 4 * per_quarter as usize;
         let corner = |index| DVec2::from_angle(std::f64::consts::TAU * index as f64 / corners as f64);
         Self::Polygon((0..corners).map(|index| bounds.centre() + radii * corner(index)).collect())

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
 
-use super::{Array, Element, Format, Input, Kind, MAX_PARTICLES, Params, State, Value};
+use super::{Array, Element, Format, Input, Kind, MAX_PARTICLES, Param, Params, State, Value};
 use crate::base::error::Usage;
 use crate::base::memory;
 use crate::formats::npy::{self, MAX_SIDE};
@@ -34,6 +34,8 @@ pub struct ArraySpec {
     takes_extra_channel: bool,
     check: Check,
     is_required: bool,
+    /// A switch that a file turns on by having this array, which would otherwise be lost.
+    needs: Option<&'static Param>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,11 +69,16 @@ impl ArraySpec {
             takes_extra_channel: false,
             check: |_, _| Ok(()),
             is_required: true,
+            needs: None,
         }
     }
 
     pub const fn optional(self) -> Self {
         Self { is_required: false, ..self }
+    }
+
+    pub const fn needing(self, switch: &'static Param) -> Self {
+        Self { needs: Some(switch), ..self }
     }
 
     pub const fn channels(self, channels: usize) -> Self {
@@ -234,7 +241,10 @@ fn read_npz(kind: &Kind, path: &Path) -> Result<Input> {
             return Ok(());
         }
         match kind.arrays.iter().find(|spec| spec.name.eq_ignore_ascii_case(name)) {
-            Some(spec) => spec.read(array, &mut input),
+            Some(spec) => {
+                params.extend(spec.needs.map(|switch| (switch.name, Value::Switch(true))));
+                spec.read(array, &mut input)
+            }
             // The fault is the file's, so it must not come out as wrong usage.
             None => bail!("{}", Usage::unknown("array", name, kind.arrays.iter().map(|spec| spec.name))),
         }

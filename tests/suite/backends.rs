@@ -53,7 +53,7 @@ fn a_command_tries_each_backend_before_it_gives_up_on_a_shader() {
     // A copy of the program with a slip in powder's step, which no backend can compile.
     let folder = Folder::new();
     let mut program = std::fs::read(env!("CARGO_BIN_EXE_simdeck")).unwrap();
-    let function = b"fn age_cell";
+    let function = b"fn sidestep";
     let place = program.windows(function.len()).position(|bytes| bytes == function).unwrap();
     program[place] = b'!';
     // Installed by another process, since a file that this one has had open for writing may be busy.

@@ -10,11 +10,14 @@ use simdeck::{Overrides, Setup};
 use crate::panels::Panels;
 use crate::support::*;
 
+/// The cells of `powder/tiny` are 55 points apart.
+fn cell_on_screen([x, y]: [f32; 2]) -> egui::Pos2 {
+    pos2(484.0 + 55.3 * (x - 8.0), 702.0 - 55.3 * (y - 6.0))
+}
+
 impl Panels {
-    /// Drags between two cells of `powder/tiny`, which are 55 points apart.
     pub fn drag_cells(&mut self, from: [f32; 2], to: [f32; 2]) {
-        let [from, to] = [from, to].map(|[x, y]| pos2(484.0 + 55.3 * (x - 8.0), 702.0 - 55.3 * (y - 6.0)));
-        self.drag(from, to);
+        self.drag(cell_on_screen(from), cell_on_screen(to));
     }
 }
 
@@ -45,6 +48,58 @@ fn every_gesture_works_while_paused_and_is_one_undo() {
     }
     panels.command(Key::Y);
     assert_eq!(stat(panels.run(), "sand"), 6.0);
+}
+
+#[test]
+fn painting_fills_only_air_unless_asked_and_cut_moves_a_piece() {
+    let mut panels = Panels::paused("powder/tiny", "");
+    let counts_after = |panels: &mut Panels, buttons: &[&str], from, to| {
+        for button in buttons {
+            panels.click(button);
+        }
+        panels.drag_cells(from, to);
+        ["glass", "water", "oil"].map(|material| stat(panels.run(), material))
+    };
+    assert_eq!(counts_after(&mut panels, &["Glass", "Box"], [2.0, 2.0], [4.0, 3.0]), [6.0, 0.0, 0.0]);
+    assert_eq!(counts_after(&mut panels, &["Water"], [1.0, 2.0], [5.0, 3.0]), [6.0, 4.0, 0.0]);
+    assert_eq!(counts_after(&mut panels, &["Oil", "Same"], [1.0, 2.0], [6.0, 2.0]), [6.0, 2.0, 2.0]);
+    assert_eq!(counts_after(&mut panels, &["Anything"], [1.0, 3.0], [2.0, 3.0]), [5.0, 1.0, 4.0]);
+    assert_eq!(counts_after(&mut panels, &["Cut"], [1.0, 2.0], [3.0, 3.0]), [2.0, 1.0, 1.0]);
+    assert_eq!(counts_after(&mut panels, &[], [12.0, 2.0], [12.0, 2.0]), [5.0, 1.0, 4.0]);
+    // The centres within an ellipse of 7 by 5 cells make rows of 5, 7, 7, 7 and 5.
+    assert_eq!(counts_after(&mut panels, &["Water", "Ellipse"], [2.0, 6.0], [8.0, 10.0])[1], 1.0 + 31.0);
+}
+
+#[test]
+fn with_shift_the_brush_goes_straight_whatever_path_the_pointer_takes() {
+    let mut panels = Panels::paused("powder/tiny", "");
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::SHIFT,
+    };
+    let [from, via, to] = [[2.0, 3.0], [6.0, 11.0], [10.0, 3.0]].map(cell_on_screen);
+    let path = [Event::PointerMoved(via), Event::PointerMoved(to), button(to, false)];
+    for event in [Event::PointerMoved(from), button(from, true)].into_iter().chain(path) {
+        panels.0.event(event);
+        panels.settle();
+    }
+    assert_eq!(stat(panels.run(), "sand"), 9.0);
+}
+
+#[test]
+fn the_hand_needs_physics_whose_switch_can_be_undone() {
+    let mut panels = Panels::paused("powder/tiny", "");
+    let can_use_hand = |panels: &Panels| !panels.0.get_by_label("Hand").accesskit_node().is_disabled();
+    assert!(!can_use_hand(&panels));
+    panels.press(Key::Space);
+    panels.0.get_by_role_and_label(Role::CheckBox, "Physics").click();
+    panels.settle();
+    assert!(can_use_hand(&panels));
+    panels.command(Key::Z);
+    assert!(!can_use_hand(&panels));
+    assert_eq!(stat(panels.run(), "sand"), 5.0);
 }
 
 #[test]

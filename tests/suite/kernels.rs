@@ -174,13 +174,16 @@ proptest! {
         let setup = setup("powder", &format!("width={} height={} physics={physics}", size[0], size[1]))
             .with_state(State::default().with("materials", materials));
         let script = |run: &mut Run| {
-            run.advance(90).unwrap();
+            run.advance(if physics { 30 } else { 90 }).unwrap();
             let centre = dvec2(size[0] as f64 / 2.0, size[1] as f64 / 3.0);
             paint_disc(run, |outline| Paint::new("water", outline), centre, 7.0);
             set(run, "drain", true);
-            run.advance(61).unwrap();
+            run.advance(if physics { 21 } else { 61 }).unwrap();
         };
-        check_every_shape(&powder::STEP_SHAPES, &setup, script)?;
+        let tables: &[_] = if physics { &[&powder::COLUMN_SHAPES, &powder::SHIFT_SHAPES] } else { &[&powder::STEP_SHAPES] };
+        for table in tables {
+            check_every_shape(table, &setup, script)?;
+        }
 
         let [asleep, awake] = [true, false].map(|sleeps| {
             let mut run = start_on(&handle(Kernels::Hardware), &setup.clone().with("sleep", sleeps).unwrap());
@@ -301,6 +304,8 @@ fn tuning_tries_every_shape_and_marks_the_chosen_one_and_the_best() {
         let table = match trials[0]["target"].as_str().unwrap() {
             target if target.starts_with("gas, ideal") => &gas::FLUID_SHAPES,
             target if target.starts_with("gas") => &gas::STEP_SHAPES,
+            target if target.starts_with("powder, physics") => &powder::COLUMN_SHAPES,
+            target if target.starts_with("powder, shifts") => &powder::SHIFT_SHAPES,
             _ => &powder::STEP_SHAPES,
         };
         assert_eq!(trials.len(), table.all().len());

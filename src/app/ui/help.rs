@@ -7,7 +7,7 @@ use crate::app::deck::Deck;
 use crate::app::keys::{BINDINGS, with_command};
 use crate::sims::KINDS;
 
-const MOUSE: [(&str, &str); 5] = [
+const MOUSE: [(&str, &str); 6] = [
     ("Left drag", "Use the tool"),
     ("Right drag", "Erase"),
     ("Shift+drag", "Paint a straight line"),

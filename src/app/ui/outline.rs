@@ -13,7 +13,7 @@ const PREVIEW_SIDE: u32 = 128;
 
 pub fn draw(canvas: &mut Canvas, tools: &ToolState, run: &Run, pointer: Option<DVec2>) {
     let at = tools.drag.as_ref().map(|drag| drag.at).or(pointer);
-    let (Some(tool), Some(at)) = (tools.tool(run), at) else { return };
+    let (Some(tool), Some(at)) = (tools.tool(run).filter(|tool| tool.why_idle.is_none()), at) else { return };
     let gesture = tools.drag.as_ref().map_or(tools.gesture, |drag| drag.gesture);
     let shape = match (tool.grip, gesture, &tools.drag, &tools.clip) {
         (Grip::Arrow, _, Some(drag), _) => {

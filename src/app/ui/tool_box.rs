@@ -61,7 +61,8 @@ pub fn show(deck: &mut Deck, ui: &mut Ui) {
     if tool.grip == Grip::Brush {
         deck.requests.extend(gestures(ui, tab));
     } else {
-        ui.label(small_text(&tool.help).color(MUTED));
+        let help = tool.why_idle.map_or(tool.help.clone(), |reason| format!("This {reason}."));
+        ui.label(small_text(&help).color(MUTED));
     }
     if matches!(tool.grip, Grip::Brush | Grip::Hand) {
         let largest = tab.largest_brush();

@@ -99,7 +99,9 @@ fn touches(tab: &Tab, ui: &Ui, viewport: &Response, mapping: &Mapping) -> Vec<(u
     let seconds = f64::from(ui.input(|input| input.stable_dt)).max(1e-3);
     let moved =
         mapping.to_world(Pos2::ZERO + ui.input(|input| input.pointer.delta())) - mapping.to_world(Pos2::ZERO);
-    let velocity = moved / (seconds * tab.settings.steps_per_second);
+    // What is built in a paused sandbox is meant to stay where it is put.
+    let is_building = !tab.is_running() && tab.run().sim().sandbox().is_some();
+    let velocity = if is_building { DVec2::ZERO } else { moved / (seconds * tab.settings.steps_per_second) };
     let mut touches = Vec::new();
     let mut held_at = tab.tools.held_at;
     for (order, event) in events.into_iter().enumerate() {

@@ -26,7 +26,7 @@ static WORK: [(World, &ShapeTable); 5] = [
     (worlds::ideal_gas, &gas::FLUID_SHAPES),
     (worlds::busy_powder, &powder::STEP_SHAPES),
     (worlds::powder_with_physics, &powder::COLUMN_SHAPES),
-    (worlds::powder_with_physics, &powder::SHIFT_SHAPES),
+    (worlds::powder_to_shift, &powder::SHIFT_SHAPES),
 ];
 
 #[derive(serde::Serialize)]

@@ -65,6 +65,11 @@ pub fn powder_with_physics(side: u32) -> Result<Setup> {
     Ok(scattered("powder, physics", [side; 2])?.with("physics", true)?)
 }
 
+/// The same, under a name that tells apart the trials of the kernel that shifts.
+pub fn powder_to_shift(side: u32) -> Result<Setup> {
+    Ok(named(&format!("powder, shifts {side}²"), powder_with_physics(side)?))
+}
+
 /// A quarter sand and a quarter water.
 fn scattered(title: &str, size: [u32; 2]) -> Result<Setup> {
     let material = |x, y| [AIR, AIR, SAND, WATER][(random::hash(1, u64::from(y * size[0] + x)) % 4) as usize];

@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::cells::{Cell, CellFactory, material_of};
 use super::grid::{Grid, read_in_bands, write_in_bands};
 use super::materials::{AIR, Materials};
+use super::params::PHYSICS;
 use super::physics::{MOST_OFFSET, MOST_SPEED, Particle};
 use crate::base::geometry::Area;
 use crate::base::memory;
@@ -28,11 +29,15 @@ pub const ARRAYS: &[ArraySpec] = &[
     ArraySpec::new(IDS, ElementType::U8, Extent::Cells)
         .checked_by(|value, _| if f64::from(value as u8) == value { Ok(()) } else { Err("a material's id") }),
     ArraySpec::new(FLAGS, ElementType::U8, Extent::Cells).optional(),
-    ArraySpec::new(VELOCITY, ElementType::F32, Extent::Cells).channels(2).optional().checked_by(
-        |value, _| {
-            if value.abs() <= MOST_SPEED { Ok(()) } else { Err("from −4 to 4 cells a step") }
-        },
-    ),
+    ArraySpec::new(VELOCITY, ElementType::F32, Extent::Cells)
+        .needing(&PHYSICS)
+        .channels(2)
+        .optional()
+        .checked_by(
+            |value, _| {
+                if value.abs() <= MOST_SPEED { Ok(()) } else { Err("from −4 to 4 cells a step") }
+            },
+        ),
     ArraySpec::new(OFFSET, ElementType::F32, Extent::Cells)
         .channels(2)
         .optional()

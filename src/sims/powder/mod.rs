@@ -329,8 +329,9 @@ impl Explain for Powder {
             };
             let mut words = format!("({}, {}): {}", area.min.x, area.min.y, material.name);
             if let Some((velocity, pressure)) = motion.await?.filter(|_| material.kind.is_loose()) {
-                let rows = f64::from(pressure) / pressure_of_a_row;
-                words += &format!(", speed {:.2}, pressure {rows:.1} rows of water", velocity.length());
+                // Adding zero takes the sign off a zero.
+                let rows = (10.0 * f64::from(pressure) / pressure_of_a_row).round() / 10.0 + 0.0;
+                words += &format!(", {:.2} cells a step, under {rows:.1} rows of water", velocity.length());
             }
             Ok(Some(words))
         })

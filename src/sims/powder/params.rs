@@ -19,8 +19,9 @@ pub const SLEEP: Param = Param::switch(
     true,
     "Skips the parts of the world that are at rest. It never changes the result.",
 );
-pub const VIEW: Param =
-    Param::choice("view", &["materials", "speed", "pressure"], "What the colours show.").at(Stage::View);
+pub const VIEW: Param = Param::choice("view", &["materials", "speed", "pressure"], "What the colours show.")
+    .at(Stage::View)
+    .headline();
 pub const GRAIN: Param =
     Param::switch("grain", true, "Shades each grain a little differently.").at(Stage::View);
 pub const GLOW: Param = Param::real("glow", 0.8, [0.0, 1.0], "The halo round fire and lava.").at(Stage::View);

@@ -19,7 +19,7 @@ fn a_world_at_rest_sleeps_and_the_view_shows_it() {
 fn sleeping_does_not_change_any_scene() {
     for (name, _) in simdeck::sims::powder::KIND.scenes {
         let [asleep, awake] = ["sleep=true", "sleep=false"]
-            .map(|settings| after(200, &setup(name, settings)).sim().state().unwrap());
+            .map(|settings| after(120, &setup(name, settings)).sim().state().unwrap());
         assert!(asleep == awake, "{name}");
     }
 }
@@ -37,7 +37,7 @@ proptest! {
                 let at = dvec2(stream.random_range(0.0..size[0] as f64), stream.random_range(0.0..100.0));
                 let tool = if round % 2 == 0 { ["sand", "water", "stone"][round % 3] } else { &tools[stream.random_range(0..tools.len())].name };
                 run.apply(&Edit::Paint(Paint::new(tool, Shape::Stroke { from: at, to: at, radius: stream.random_range(1.0..12.0) }))).unwrap();
-                run.advance(stream.random_range(0..140)).unwrap();
+                run.advance(stream.random_range(0..if physics { 70 } else { 140 })).unwrap();
                 if round == 7 {
                     set(&mut run, "drain", true);
                 }

@@ -179,9 +179,15 @@ impl Materials {
             material.density = within(density, "density", DENSITIES)?;
         }
         if let Some(viscosity) = &entry.viscosity {
+            if material.kind != Kind::Liquid {
+                return Err((viscosity.span(), "only a liquid has `viscosity`".into()));
+            }
             material.viscosity = within(viscosity, "viscosity", VISCOSITIES)?;
         }
         if let Some(friction) = &entry.friction {
+            if material.kind != Kind::Semisolid {
+                return Err((friction.span(), "only a semisolid has `friction`".into()));
+            }
             material.friction = within(friction, "friction", FRICTIONS)?;
         }
         if let Some(glow) = &entry.glow {

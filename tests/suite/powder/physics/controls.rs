@@ -50,6 +50,15 @@ fn the_hand_lifts_and_carries_what_is_loose_and_throws_it() {
 }
 
 #[test]
+fn a_source_pours_at_least_half_the_classic_rate() {
+    const SOURCE: u8 = 20;
+    let spout = [(SOURCE, [10, 60, 30, 61]), (WATER, [10, 61, 30, 62])];
+    let [classic, physics] =
+        ["physics=false", ""].map(|settings| stat(&after(200, &blocks([40, 64], settings, &spout)), "water"));
+    assert!(classic > 300.0 && physics > 0.5 * classic, "{physics} beside {classic}");
+}
+
+#[test]
 fn the_switch_is_live_and_keeps_every_particle_where_it_is() {
     let mut run = after(31, &setup("powder", ""));
     for physics in [true, false, true] {
@@ -71,12 +80,26 @@ fn the_pressure_in_a_pool_is_its_depth_in_the_state_the_probe_and_the_view() {
     let state = run.state().unwrap();
     assert_near(f64::from(state.get::<f32>("pressure").unwrap()[20 * 10 + 5]), 49.5 * GRAVITY, 1.5 * GRAVITY);
     let words = run.sim().probe(dvec2(5.5, 10.5)).unwrap().unwrap();
-    assert!(words.contains("water, speed 0.00, pressure 49.") || words.contains("pressure 50."), "{words}");
+    let rows = words.strip_prefix("(5, 10): water, 0.00 cells a step, under ").unwrap();
+    assert_near(rows.strip_suffix(" rows of water").unwrap().parse().unwrap(), 49.5, 1.5);
 
     let legend = run.sim().legend().unwrap();
     let picture = run.picture(&GPU, uvec2(20, 80)).unwrap();
     let level = legend.colours.iter().position(|colour| colour.0 == picture.get_pixel(5, 69).0).unwrap();
     assert_near(legend.range[0] + (legend.range[1] - legend.range[0]) * level as f64 / 255.0, 49.5, 1.5);
+}
+
+#[test]
+fn a_key_of_physics_is_refused_on_a_kind_that_has_no_use_for_it() {
+    let folder = Folder::new();
+    for (entry, message) in [
+        ("[water]\nfriction = 0.5", "line 2: only a semisolid has `friction`"),
+        ("[sand]\nviscosity = 2", "line 2: only a liquid has `viscosity`"),
+        ("[sand]\nfriction = 2", "line 2: `friction` must be from 0.1 to 1, not 2"),
+    ] {
+        folder.write("mine.toml", entry);
+        folder.fails("run powder --steps 1 --set materials=mine.toml", 1, message);
+    }
 }
 
 #[test]

@@ -133,6 +133,28 @@ fn an_hourglass_runs_at_a_steady_rate_and_opens_no_shaft() {
 }
 
 #[test]
+fn what_falls_from_a_ceiling_leaves_air_behind_it() {
+    for material in [SAND, STONE, WATER] {
+        let run = after(500, &blocks([60, 64], "", &[(material, [0, 40, 60, 64])]));
+        let state = run.state().unwrap();
+        assert_eq!(
+            state.get::<u8>("holes").unwrap().iter().filter(|id| **id != AIR).count(),
+            0,
+            "{material}"
+        );
+        assert!(count_where(&run, material, |_, y| y >= 32) < 60, "{material}");
+    }
+}
+
+#[test]
+fn no_needle_of_sand_or_water_stands() {
+    for material in [SAND, WATER] {
+        let run = after(150, &blocks([60, 130], "", &[(material, [30, 0, 31, 120])]));
+        assert_eq!(count_where(&run, material, |_, y| y > 12), 0, "{material}");
+    }
+}
+
+#[test]
 fn a_wall_of_stone_stands_and_holds_back_water() {
     let dam = [(WATER, [0, 0, 30, 40]), (STONE, [30, 0, 33, 50])];
     let run = after(400, &blocks([64, 64], "", &dam));

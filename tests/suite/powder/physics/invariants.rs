@@ -51,7 +51,7 @@ proptest! {
         let mut run = after(steps, &world(size, "physics=true", |x, y| materials[y * size[0] + x]));
         let folder = Folder::new();
         run.export(&folder.path("a.npz")).unwrap();
-        let loaded = start(&setup("powder", "physics=true").with_input(&folder.path("a.npz")).unwrap());
+        let loaded = start(&setup("powder", "").with_input(&folder.path("a.npz")).unwrap());
         prop_assert!(loaded.state().unwrap() == run.state().unwrap());
 
         run.export(&folder.path("a.simdeck")).unwrap();

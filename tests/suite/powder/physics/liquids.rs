@@ -1,5 +1,9 @@
 //! Known answers for liquids.
 
+use glam::dvec2;
+use simdeck::geometry::{Rect, Shape};
+use simdeck::sims::{Edit, Paint};
+
 use super::*;
 
 fn dam(material: u8, settings: &str) -> Run {
@@ -108,11 +112,11 @@ fn a_siphon_of_any_bore_empties_its_tank_in_every_run() {
             (WALL, [0, 48, 50, 88]),
             (AIR, [0, 50, 46, 88]),
             (WATER, [0, 50, 46, 82]),
-            (WALL, [32 - bore, 54, 36, 102]),
-            (WALL, [32 - bore, 98 - bore, 62 + bore, 102]),
+            (WALL, [24 - bore, 54, 28, 102]),
+            (WALL, [24 - bore, 98 - bore, 62 + bore, 102]),
             (WALL, [58, 22, 62 + bore, 102]),
-            (WATER, [34 - bore, 53, 34, 100]),
-            (WATER, [34 - bore, 100 - bore, 60 + bore, 100]),
+            (WATER, [26 - bore, 53, 26, 100]),
+            (WATER, [26 - bore, 100 - bore, 60 + bore, 100]),
             (WATER, [60, 22, 60 + bore, 100]),
         ];
         let run = after(800, &blocks([128, 104], "", &siphon).with_seed(seed));
@@ -129,8 +133,8 @@ fn an_upturned_bottle_stays_full_until_air_is_let_in() {
     let inside = |run: &Run| count_where(run, WATER, |x, y| (21..29).contains(&x) && y >= 6);
     let mut run = after(1000, &blocks([50, 60], "", &bottle));
     assert_eq!(inside(&run), 8 * 49);
-    let lid = simdeck::geometry::Shape::disc(glam::dvec2(25.0, 56.0), 2.0);
-    run.apply(&simdeck::sims::Edit::Paint(simdeck::sims::Paint::new("erase", lid))).unwrap();
+    let lid = Shape::disc(dvec2(25.0, 56.0), 2.0);
+    run.apply(&Edit::Paint(Paint::new("erase", lid))).unwrap();
     run.advance(1000).unwrap();
     assert!(inside(&run) < 8 * 18, "{}", inside(&run));
 }
@@ -152,8 +156,21 @@ fn lava_spreads_at_least_four_times_slower_than_water() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_shared_siphon_bottle_and_fountain_do_as_they_say() {
-    for seed in 1..=3 {
-        let run = after(2800, &shared_case("siphon.toml").with_seed(seed));
+    for (widening, seed) in [(0.0, 1), (1.0, 2), (2.0, 3), (2.0, 4)] {
+        let mut run = start(&shared_case("siphon.toml").with_seed(seed));
+        let pipe = [
+            ("glass", [40.0 - widening, 56.0, 48.0, 104.0]),
+            ("glass", [40.0, 96.0 - widening, 78.0, 104.0]),
+            ("glass", [70.0, 24.0, 78.0 + widening, 104.0]),
+            ("water", [42.0 - widening, 55.0, 46.0, 102.0]),
+            ("water", [42.0, 98.0 - widening, 76.0, 102.0]),
+            ("water", [72.0, 24.0, 76.0 + widening, 102.0]),
+        ];
+        for (tool, [x0, y0, x1, y1]) in pipe {
+            let rect = Rect { min: dvec2(x0, y0), max: dvec2(x1, y1) };
+            run.apply(&Edit::Paint(Paint::new(tool, Shape::Rect(rect)))).unwrap();
+        }
+        run.advance(2800).unwrap();
         let left = count_where(&run, WATER, |x, y| (12..58).contains(&x) && (52..90).contains(&y));
         println!("siphon: {left}");
         assert!(left < 400);

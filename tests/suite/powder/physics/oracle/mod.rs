@@ -190,7 +190,8 @@ impl World {
         let pressure = self.pressure_at(place);
         let neighbours = self.neighbours(place);
         let lets_air_in = neighbours.iter().any(|other| other.material == AIR) && pressure > -16384;
-        let is_inside_matter = particle.can_flow() && neighbours.iter().any(|other| other.can_flow());
+        let is_matter = |other: &Particle| other.can_flow() && (particle.is_liquid() || !other.is_hole);
+        let is_inside_matter = particle.can_flow() && neighbours.iter().any(is_matter);
         particle.is_hole && (lets_air_in || !is_inside_matter || pressure < -MOST_SUCTION * 7 / 8)
     }
 

@@ -74,6 +74,9 @@ impl World {
             }
             return;
         }
+        if draw >= 160 {
+            return;
+        }
         let settles = draw < 2
             || draw * upper.mass() * (16 + lower.thickness()) < 12288 * (upper.mass() - lower.mass());
         if lower.is_gas() {
@@ -87,7 +90,8 @@ impl World {
         let is_firm = base.is_granular() || mover.is_liquid() && !self.can_displace(mover, base);
         let is_borne =
             base.material == WALL || is_firm && !base.is_vacant() && self.pressure.at(base_place) > 0;
-        let is_resting = is_borne && !mover.is_airborne && mover.velocity.abs().element_sum() < 1024;
+        let is_slow = mover.velocity.abs().element_sum() < 1024 || mover.offset.y <= -12;
+        let is_resting = is_borne && !mover.is_airborne && is_slow;
         is_resting && mover.material != STONE && beside.iter().all(|other| self.can_displace(mover, *other))
     }
 

@@ -1,14 +1,15 @@
 // Gives each particle the flow at its faces, now free of divergence, and adds its velocity to its offset.
 
 import package::common::hash::hash;
-import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import package::common::shape::{WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
 import package::powder::cells::{is_inside, world};
-import package::powder::tiles::is_stirred;
-import super::columns::{needs_work, strip_start, wake_if_strip_is_stirred};
+import package::powder::tiles::{is_stirred, needs_work};
+import super::columns::{strip_end, strip_start, wake_if_strip_is_stirred};
 import super::eddies::gas_drift;
 import super::faces::{Face, Site, acceleration, face_between, load_site};
 import super::holes::{Surroundings, with_holes_updated, with_neighbour};
-import super::particle::{LONGEST_MOVE, PUSHABLE, Particle, TOP_SPEED, UNIT_OFFSET, UNIT_SPEED, encode, new_cells};
+import super::particle::{LONGEST_MOVE, PUSHABLE, Particle, TOP_SPEED, UNIT_OFFSET, UNIT_SPEED, encode, load_texel, new_cells};
+import super::sky::sky_start;
 import super::substance::{EMPTY, FIXED, GAS, LIQUID, SOLID, is_loose};
 
 // A particle takes the change at its faces (FLIP), blended with so many 256ths of their value (PIC).
@@ -88,13 +89,20 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     if !needs_work(first) {
         return;
     }
+    let sky = sky_start(first);
+    for (var place = vec2(first.x, sky); place.y < strip_end(first); place.y++) {
+        let texel = load_texel(place);
+        textureStore(new_cells, place, vec4(texel.x, 0u, 0u, 0u));
+        is_stirred |= any(texel.yzw != vec3(0u));
+    }
+
     var below = load_site(first - vec2(0, 1));
     var site = load_site(first);
     var down = face_between(below, site, true);
     var change_below = load_change(first - vec2(0, 1));
     var change = load_change(first);
     var diagonal_firmness = firmness(load_site(first + vec2(-1, -1))) | firmness(load_site(first + vec2(1, -1)));
-    for (var place = first; place.y < min(first.y + STRIP_ROWS, world.size.y); place.y++) {
+    for (var place = first; place.y < sky; place.y++) {
         let left = load_site(place - vec2(1, 0));
         let right = load_site(place + vec2(1, 0));
         let above = load_site(place + vec2(0, 1));

@@ -1,10 +1,11 @@
 // The first pass of a step: writes each cell's equation for the change in pressure.
 
-import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
-import package::powder::cells::world;
-import super::columns::{needs_work, strip_start};
+import package::common::shape::{WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import package::powder::tiles::needs_work;
+import super::columns::{strip_end, strip_start};
 import super::equation::{Equation, MOST_INFLOW, SOURCE_PER_INFLOW, pack_finest};
 import super::faces::{Face, MOST_SUCTION, Site, face_between, load_site};
+import super::sky::sky_start;
 import super::substance::{EMPTY, LIQUID, is_loose};
 
 // How fast a hole is closed: this, and a quarter of its speed, up to a limit.
@@ -29,11 +30,16 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     if !needs_work(first) {
         return;
     }
+    let sky = sky_start(first);
+    for (var y = sky; y < strip_end(first); y++) {
+        textureStore(new_equations, vec2(first.x, y), vec4(0u));
+    }
+
     let below = load_site(first - vec2(0, 1));
     var site = load_site(first);
     var down = face_between(below, site, true);
     var is_over_air = below.substance.phase == EMPTY;
-    for (var place = first; place.y < min(first.y + STRIP_ROWS, world.size.y); place.y++) {
+    for (var place = first; place.y < sky; place.y++) {
         let above = load_site(place + vec2(0, 1));
         let left = face_between(load_site(place - vec2(1, 0)), site, false);
         let right = face_between(site, load_site(place + vec2(1, 0)), false);

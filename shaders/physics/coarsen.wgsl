@@ -3,7 +3,7 @@
 // That operator is four times too stiff for a smooth error, which would make sound so slow that a deep pool
 // bounced. So its links are halved (Braess's over-correction). Any more overshoots in narrow passages.
 
-import super::columns::needs_work;
+import package::powder::tiles::needs_work;
 import super::equation::{COARSENING, Equation, FINEST, is_within, load_equation, pack_coarse};
 
 @group(0) @binding(7) var coarse_equations: texture_storage_2d<rgba32uint, write>;

@@ -24,10 +24,10 @@ struct Rim {
     gas_cell: u32,
 }
 
-fn with_side(rim: Rim, place: vec2<i32>) -> Rim {
+fn with_side(rim: Rim, place: vec2<i32>, weight: f32) -> Rim {
     let texel = load_texel(place);
     let is_gas = is_pushable(texel);
-    return Rim(rim.air + f32(is_air(texel)), rim.gas + f32(is_gas), select(rim.gas_cell, texel.x, is_gas));
+    return Rim(rim.air + weight * f32(is_air(texel)), rim.gas + weight * f32(is_gas), select(rim.gas_cell, texel.x, is_gas));
 }
 
 fn speed_of(site: Site) -> f32 {
@@ -48,19 +48,19 @@ fn shaded_liquid(colour: vec4<f32>, site: Site, rim: Rim) -> vec3<f32> {
 }
 
 fn material_view(site: Site, place: vec2<i32>) -> vec4<f32> {
-    var rim = with_side(with_side(Rim(0.0, 0.0, 0u), place - vec2(1, 0)), place + vec2(1, 0));
-    rim = with_side(with_side(rim, place - vec2(0, 1)), place + vec2(0, 1));
+    var rim = with_side(with_side(Rim(0.0, 0.0, 0u), place - vec2(1, 0), 1.0), place + vec2(1, 0), 1.0);
+    rim = with_side(with_side(rim, place - vec2(0, 1), 1.0), place + vec2(0, 1), 1.0);
     let colour = material_colour(site.particle.cell);
     let phase = site.substance.phase;
     if phase == LIQUID {
         return vec4(shaded_liquid(colour, site, rim), colour.a);
     }
-    rim = with_side(with_side(rim, place + vec2(-1, -1)), place + vec2(1, -1));
-    rim = with_side(with_side(rim, place + vec2(-1, 1)), place + vec2(1, 1));
+    rim = with_side(with_side(rim, place + vec2(-1, -1), 0.4), place + vec2(1, -1), 0.4);
+    rim = with_side(with_side(rim, place + vec2(-1, 1), 0.4), place + vec2(1, 1), 0.4);
     // A gas is blurred into the air round it, so that it looks like a cloud and not like dust.
     if (phase == EMPTY) | (phase == GAS) {
         let other = material_colour(select(0u, rim.gas_cell, phase == EMPTY));
-        return mix(colour, other, select(0.08 * rim.air, 1.1 * rim.gas / (rim.gas + 3.0), phase == EMPTY));
+        return mix(colour, other, select(0.1 * rim.air, 1.2 * rim.gas / (rim.gas + 4.0), phase == EMPTY));
     }
     return vec4(colour.rgb * (1.0 + 0.07 * smoothstep(0.05, 1.5, speed_of(site))), colour.a);
 }

@@ -1,8 +1,8 @@
 // Gives each thread a strip of one column, in a dispatch over the whole grid.
 
 import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
-import package::powder::cells::is_inside;
-import package::powder::tiles::{TILE, is_awake, is_stirred, wake_between};
+import package::powder::cells::world;
+import package::powder::tiles::{is_stirred, wake_between};
 
 // News of a change travels at most 12 cells before it stirs another: 5 by a move, 1 by a swap, 1 to the
 // equations, 4 by relaxation and 1 to the velocities. Coarser levels wake tiles by themselves.
@@ -14,9 +14,9 @@ fn strip_start(workgroup: vec2<u32>, thread: vec2<u32>) -> vec2<i32> {
     return vec2<i32>(workgroup.yx * vec2(WORKGROUP_WIDTH, WORKGROUP_HEIGHT) + thread) * vec2(1, STRIP_ROWS);
 }
 
-// Whether `place` is in the grid, and in a tile that is awake.
-fn needs_work(place: vec2<i32>) -> bool {
-    return is_inside(place) && is_awake(place / TILE);
+// The row above the last of a strip that lies in the grid.
+fn strip_end(first: vec2<i32>) -> i32 {
+    return min(first.y + STRIP_ROWS, world.size.y);
 }
 
 // For a strip that begins at `first`, and may reach one cell further down and to the left.

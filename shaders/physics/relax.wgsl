@@ -1,7 +1,8 @@
 // Half a sweep of red-black Gauss-Seidel relaxation, in place, on one level.
 
 import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
-import super::columns::{needs_work, strip_start};
+import package::powder::tiles::needs_work;
+import super::columns::strip_start;
 import super::equation::{COARSENING, FINEST, is_within, load_equation};
 
 // In a level's first half sweep, the neighbours have no values yet, and take those of the coarser level.

@@ -8,7 +8,8 @@ import package::common::hash::hash;
 import package::common::shape::{STRIP_ROWS, WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
 import package::powder::bits::AIR;
 import package::powder::cells::{is_inside, world};
-import super::columns::{needs_work, strip_start};
+import package::powder::tiles::needs_work;
+import super::columns::strip_start;
 import super::particle::{
     LONGEST_MOVE, UNIT_OFFSET, decode, encode, hole_like, is_air, is_pushable, is_vacant, load_texel, new_cells
 };
@@ -55,11 +56,11 @@ fn wanted_move(index: i32, texel: vec4<u32>) -> i32 {
     return wanted;
 }
 
-// Where the first particle beyond the chunk will come to be, or further than any of the chunk's can go.
-fn limit_ahead() -> i32 {
-    var limit = STRIP_ROWS + LONGEST_MOVE;
+// Where the first particle from `start` on will come to be, or further than any behind it can go.
+fn limit_ahead(start: i32) -> i32 {
+    var limit = start + LONGEST_MOVE;
     var passed = 0;
-    for (var index = STRIP_ROWS; index - passed < limit; index++) {
+    for (var index = start; index - passed < limit; index++) {
         let texel = load_at(index);
         if !is_vacant(texel) {
             limit = min(limit, index + wanted_move(index, texel) - passed);
@@ -75,12 +76,29 @@ fn after_moving(texel: vec4<u32>, cells: i32) -> vec4<u32> {
     return encode(particle);
 }
 
+// Copies the cells at the front that stay put, which in most chunks is all. Gives the index of the next.
+fn copy_still_front() -> i32 {
+    var index = STRIP_ROWS - 1;
+    for (; index >= -LONGEST_MOVE; index--) {
+        let texel = load_at(index);
+        if (own_move(texel) > 0) | is_pushable(texel) {
+            break;
+        }
+        store_at(index, texel);
+    }
+    return index;
+}
+
 fn shift_chunk() {
-    var limit = limit_ahead();
+    let front = copy_still_front();
+    if front < -LONGEST_MOVE {
+        return;
+    }
+    var limit = limit_ahead(front + 1);
     // What the cell just ahead held, and where that went.
     var leader = vec4(AIR);
-    var leader_end = STRIP_ROWS;
-    for (var index = STRIP_ROWS - 1; index >= -LONGEST_MOVE; index--) {
+    var leader_end = front + 1;
+    for (var index = front; index >= -LONGEST_MOVE; index--) {
         let texel = load_at(index);
         let end = select(min(index + wanted_move(index, texel), limit - 1), index, is_vacant(texel));
         limit = select(end, limit, is_vacant(texel));

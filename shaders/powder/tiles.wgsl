@@ -2,7 +2,7 @@
 // near it. A tile sleeps once nothing has woken it for so many steps that every placing of the chunks has
 // been tried, and both buffers hold the same.
 
-import super::cells::{PHYSICS, world};
+import super::cells::{PHYSICS, is_inside, world};
 
 const TILE_WIDTH = 32;
 const TILE_HEIGHT = 64;
@@ -21,6 +21,11 @@ fn tile_index(tile: vec2<i32>) -> i32 {
 fn is_awake(tile: vec2<i32>) -> bool {
     let quiet_steps = world.clock - atomicLoad(&woken_at[tile_index(tile)]);
     return (world.may_sleep == 0u) | (quiet_steps <= select(2u, 4u, PHYSICS));
+}
+
+// Whether `place` is in the grid, and in a tile that is awake.
+fn needs_work(place: vec2<i32>) -> bool {
+    return is_inside(place) && is_awake(place / TILE);
 }
 
 // Wakes the tiles that hold the cells from `low` to `high`, which must span no more than a tile.

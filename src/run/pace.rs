@@ -91,7 +91,8 @@ impl Pace {
             run.queue_part_of_step(room)?
         } else {
             let first = run.step();
-            run.queue_steps(steps.min(room as u64).max(1))?;
+            // Rounding down would waste up to half of a span that holds only a few steps.
+            run.queue_steps(steps.min(room.round() as u64).max(1))?;
             (run.step() - first) as f64
         };
         let work = taken * cost_of_a_step(run);

@@ -40,7 +40,7 @@ fn main() -> Result<()> {
 /// Each report prints a table, and gives the limits that are broken.
 fn report_registers(compiler: &Compiler) -> Result<Vec<String>> {
     println!("\nEach kernel at its most costly switches (limit: {MOST_VGPRS} VGPRs, no spills)");
-    println!("{:18}{:27}{:>6}{:>8}{:>7}{:>8}", "kernel", "shape", "VGPRs", "spills", "waves", "length");
+    println!("{:20}{:27}{:>6}{:>8}{:>7}{:>8}", "kernel", "shape", "VGPRs", "spills", "waves", "length");
     let mut faults = Vec::new();
     for kernel in variants::kernels()? {
         let name = kernel.shader.name;
@@ -51,7 +51,7 @@ fn report_registers(compiler: &Compiler) -> Result<Vec<String>> {
             .context("a kernel has no variant")?;
         let shape = kernel.shape.map_or("16×2 threads".into(), |shape| shape.to_string());
         println!(
-            "{name:18}{shape:27}{:>6}{:>8}{:>7}{:>8}",
+            "{name:20}{shape:27}{:>6}{:>8}{:>7}{:>8}",
             worst.vgprs, worst.spills, worst.waves_per_simd, worst.instructions
         );
         if worst.vgprs > MOST_VGPRS || worst.spills > 0 {

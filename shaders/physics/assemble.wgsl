@@ -1,10 +1,12 @@
 // The first pass of a step: writes each cell's equation for the change in pressure.
 
 import package::common::shape::{WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
+import package::powder::bits::HOLE;
 import package::powder::tiles::needs_work;
 import super::columns::{strip_end, strip_start};
 import super::equation::{Equation, MOST_INFLOW, SOURCE_PER_INFLOW, pack_finest};
 import super::faces::{Face, MOST_SUCTION, Site, face_between, load_site};
+import super::particle::has_flag;
 import super::sky::sky_start;
 import super::substance::{EMPTY, LIQUID, is_loose};
 
@@ -21,7 +23,7 @@ fn weight_of(face: Face) -> i32 {
 
 fn squeeze_of(site: Site) -> i32 {
     let speed = abs(site.particle.velocity.x) + abs(site.particle.velocity.y);
-    return select(0, min(LEAST_SQUEEZE + speed / 4, MOST_SQUEEZE), site.particle.is_hole);
+    return select(0, min(LEAST_SQUEEZE + speed / 4, MOST_SQUEEZE), has_flag(site.particle, HOLE));
 }
 
 @compute @workgroup_size(WORKGROUP_WIDTH, WORKGROUP_HEIGHT)
@@ -33,6 +35,9 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     let sky = sky_start(first);
     for (var y = sky; y < strip_end(first); y++) {
         textureStore(new_equations, vec2(first.x, y), vec4(0u));
+    }
+    if sky == first.y {
+        return;
     }
 
     let below = load_site(first - vec2(0, 1));

@@ -59,5 +59,6 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let links = (vec2(sum.left, sum.down) + 7) / 8;
     let source = clamp(sum.source, -(1 << 29u), 1 << 29u);
-    textureStore(coarse_equations, place, pack_coarse(Equation(sum.is_active, links.x, links.y, (sum.ground + 3) / 4, source)));
+    let equation = Equation(sum.is_active, links.x, links.y, (sum.ground + 3) / 4, source);
+    textureStore(coarse_equations, place, pack_coarse(equation));
 }

@@ -1,12 +1,12 @@
 // Colours the grid under physics: as its materials, shaded by depth and motion, or by speed or pressure.
 
 import package::common::shape::{WORKGROUP_HEIGHT, WORKGROUP_WIDTH};
-import package::powder::bits::SPEED_COLOURS_ROW;
+import package::powder::bits::{HOLE, SPEED_COLOURS_ROW};
 import package::powder::cells::{look_up, world};
 import package::powder::shade::{material_colour, with_chunks};
 import package::render::paint_cells::{cell_under, column_end, first_texel, paint};
 import super::faces::{Site, UNIT_PRESSURE, load_site};
-import super::particle::{TOP_SPEED, UNIT_SPEED, is_air, is_pushable, load_texel};
+import super::particle::{TOP_SPEED, UNIT_SPEED, has_flag, is_air, is_pushable, load_texel};
 import super::substance::{EMPTY, GAS, LIQUID, WATER_MASS, is_loose};
 
 // Whether it shows speed or pressure.
@@ -40,7 +40,7 @@ fn shaded_liquid(colour: vec4<f32>, site: Site, rim: Rim) -> vec3<f32> {
     let depth = max(f32(site.pressure), 0.0) / max(row_pressure, 1.0);
     let speed = speed_of(site);
     let light = 1.1 - 0.6 * depth / (depth + DUSK_DEPTH);
-    let is_broken = (rim.air > 0.0) | site.particle.is_hole;
+    let is_broken = (rim.air > 0.0) | has_flag(site.particle, HOLE);
     let foam = select(0.22 * smoothstep(0.2, 3.0, speed), 0.15 + 0.55 * smoothstep(0.3, 2.2, speed), is_broken);
     // What glows gives its own light, and has a crust where it is slow.
     let glowing = colour.rgb * select(1.0, 0.72, rim.air > 0.0) + vec3(0.0, 0.3, 0.1) * smoothstep(0.0, 0.5, speed);

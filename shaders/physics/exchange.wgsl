@@ -11,7 +11,7 @@ import package::powder::tiles::{is_stirred, needs_work};
 import super::columns::{strip_start, wake_if_strip_is_stirred};
 import super::equation::{BEARS_SUCTION, equations, unpack_finest};
 import super::faces::{MOST_PRESSURE, MOST_SUCTION};
-import super::particle::{Particle, decode, encode, is_air, is_hole, is_vacant, load_texel, new_cells};
+import super::particle::{Particle, decode, encode, has_flag, is_air, is_hole, is_vacant, load_texel, new_cells};
 import super::substance::{FIXED, GAS, LIQUID, SOLID, Substance, is_loose, substance_of};
 
 // Below these speeds a particle drops into a hole, and slides off an edge.
@@ -126,7 +126,8 @@ fn slides_off(stack: Stack, beside: Stack, pressure_below: i32) -> bool {
     let phase = stack.upper.substance.phase;
     let base = stack.lower.substance.phase;
     let is_firm = (base < LIQUID) | ((phase == LIQUID) & !can_displace(stack.upper, stack.lower));
-    let is_resting = is_firm & !is_vacant(stack.lower.texel) & !mover.is_airborne & ((base == FIXED) | (pressure_below > 0));
+    let is_loaded = (base == FIXED) | (pressure_below > 0);
+    let is_resting = is_firm & is_loaded & !is_vacant(stack.lower.texel) & !has_flag(mover, AIRBORNE);
     let is_slow = abs(mover.velocity.x) + abs(mover.velocity.y) < SLIDING_SPEED;
     let is_held_up = mover.offset.y <= -HELD_UP;
     let has_room = can_displace(stack.upper, beside.upper) & can_displace(stack.upper, beside.lower);
@@ -138,6 +139,10 @@ fn aged(occupant: Occupant, bits: u32) -> u32 {
     return age_cell(occupant.texel.x, select(occupant.traits, 0u, is_hole(occupant.texel)), bits);
 }
 
+fn can_react(occupant: Occupant, place: vec2<i32>) -> bool {
+    return is_inside(place) & !is_hole(occupant.texel);
+}
+
 fn after_reactions(left: Stack, right: Stack, corner: vec2<i32>, bits: u32) -> Reacted {
     let lower_bits = hash(bits + 1u);
     let upper_bits = hash(bits + 2u);
@@ -147,9 +152,12 @@ fn after_reactions(left: Stack, right: Stack, corner: vec2<i32>, bits: u32) -> R
         aged(left.upper, upper_bits & 0xffffu),
         aged(right.upper, upper_bits >> 16u),
     );
-    let inside = vec4(is_inside(corner), is_inside(corner + vec2(1, 0)), is_inside(corner + vec2(0, 1)), is_inside(corner + 1));
-    let holes = vec4(is_hole(left.lower.texel), is_hole(right.lower.texel), is_hole(left.upper.texel), is_hole(right.upper.texel));
-    let reactive = inside & !holes;
+    let reactive = vec4(
+        can_react(left.lower, corner),
+        can_react(right.lower, corner + vec2(1, 0)),
+        can_react(left.upper, corner + vec2(0, 1)),
+        can_react(right.upper, corner + 1),
+    );
     let lower = react(cells.xy, all(reactive.xy), hash(bits + 3u));
     let upper = react(cells.zw, all(reactive.zw), hash(bits + 4u));
     let on_left = react(vec2(lower.x, upper.x), all(reactive.xz), hash(bits + 5u));
@@ -163,7 +171,7 @@ fn store_occupant(corner: vec2<i32>, within: vec2<i32>, occupant: Occupant, reac
     let index = within.x + 2 * within.y;
     let cell = reacted.cells[index];
     let axis = select(vec2(1, 0), vec2(0, 1), (reacted.along_rows[index] & MATERIAL) == AIR);
-    let thrown = encode(Particle(cell, vec2(0), (2 * within - 1) * axis * BIRTH_SPEED, false, true));
+    let thrown = encode(Particle(cell, vec2(0), (2 * within - 1) * axis * BIRTH_SPEED, AIRBORNE));
     let texel = select(vec4(cell, occupant.texel.yzw), thrown, is_air(occupant.texel));
     if is_inside(corner + within) {
         textureStore(new_cells, corner + within, select(texel, vec4(AIR), (cell & MATERIAL) == AIR));

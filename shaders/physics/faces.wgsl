@@ -1,8 +1,9 @@
 // The flow across the face between two cells: the mean of their velocities, after gravity, the last step's
 // pressure and friction. Friction stops a slow face dead, so matter at rest is an exact fixed point.
 
+import package::powder::bits::AIRBORNE;
 import package::powder::cells::world;
-import super::particle::{Particle, TOP_SPEED, decode, load_texel};
+import super::particle::{Particle, TOP_SPEED, decode, has_flag, load_texel};
 import super::substance::{FIXED, FULL_WEIGHT, GAS, LIQUID, SOLID, Substance, is_loose, substance_of};
 
 // The difference in pressure that speeds water up by one cell a step.
@@ -78,7 +79,10 @@ fn face_between(first: Site, second: Site, is_vertical: bool) -> Face {
     // A solid stands in columns, which pressure cannot push sideways.
     let has_solid = (a.phase == SOLID) | (b.phase == SOLID);
     let is_open = any(loose) & (a.phase != FIXED) & (b.phase != FIXED) & (is_vertical | !has_solid);
-    let mobility = i32(262144u / u32(max(a.mass + b.mass, 64)));
+    if !is_open {
+        return Face(0, 0, 0);
+    }
+    let mobility = i32(262144u / u32(a.mass + b.mass));
 
     let across = select(
         vec2(first.particle.velocity.x, second.particle.velocity.x),
@@ -100,7 +104,7 @@ fn face_between(first: Site, second: Site, is_vertical: bool) -> Face {
 
     // Matter in free fall is under no load, and feels no friction but the least.
     let load = acceleration(first.pressure + second.pressure, mobility) / 2;
-    let is_supported = !(loose.x & first.particle.is_airborne) & !(loose.y & second.particle.is_airborne);
+    let is_supported = !(loose.x & has_flag(first.particle, AIRBORNE)) & !(loose.y & has_flag(second.particle, AIRBORNE));
     var friction = 1;
     if load != 0 {
         let is_in_heap = is_supported & (heavier_phase < LIQUID);
@@ -116,5 +120,5 @@ fn face_between(first: Site, second: Site, is_vertical: bool) -> Face {
         }
     }
     velocity = clamp(after_friction(velocity, friction, mean == 0), -TOP_SPEED, TOP_SPEED);
-    return Face(select(0, mobility, is_open), select(0, mean, is_open), select(0, velocity, is_open));
+    return Face(mobility, mean, velocity);
 }

@@ -20,10 +20,8 @@ struct Particle {
     cell: u32,
     offset: vec2<i32>,
     velocity: vec2<i32>,
-    // A gap inside matter, which counts as air. For the pressure it stands in for the matter in `cell`.
-    is_hole: bool,
-    // Whether it lacks a chain of support down to a wall.
-    is_airborne: bool,
+    // HOLE and AIRBORNE.
+    flags: u32,
 }
 
 @group(0) @binding(3) var new_cells: texture_storage_2d<rgba16uint, write>;
@@ -57,18 +55,21 @@ fn hole_like(texel: vec4<u32>) -> vec4<u32> {
     return vec4(texel.x, (texel.y & AIRBORNE) | HOLE, texel.zw);
 }
 
+fn has_flag(particle: Particle, flag: u32) -> bool {
+    return (particle.flags & flag) != 0u;
+}
+
 fn sign_extended(bits: vec2<u32>, width: u32) -> vec2<i32> {
     return bitcast<vec2<i32>>(bits << vec2(32u - width)) >> vec2(32u - width);
 }
 
 fn decode(texel: vec4<u32>) -> Particle {
     let offset = sign_extended(vec2(texel.y, texel.y >> OFFSET_BITS), OFFSET_BITS);
-    return Particle(texel.x, offset, sign_extended(texel.zw, 16u), is_hole(texel), (texel.y & AIRBORNE) != 0u);
+    return Particle(texel.x, offset, sign_extended(texel.zw, 16u), texel.y & (HOLE | AIRBORNE));
 }
 
 fn encode(particle: Particle) -> vec4<u32> {
     let offset = bitcast<vec2<u32>>(particle.offset) & vec2((1u << OFFSET_BITS) - 1u);
-    let flags = select(0u, HOLE, particle.is_hole) | select(0u, AIRBORNE, particle.is_airborne);
     let velocity = bitcast<vec2<u32>>(particle.velocity) & vec2(0xffffu);
-    return vec4(particle.cell, offset.x | (offset.y << OFFSET_BITS) | flags, velocity);
+    return vec4(particle.cell, offset.x | (offset.y << OFFSET_BITS) | particle.flags, velocity);
 }

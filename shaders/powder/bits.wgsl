@@ -41,5 +41,7 @@ const SPEED_COLOURS_ROW = 261u;
 const PRESSURE_COLOURS_ROW = 262u;
 
 // Under physics a cell is the first of a texel's four parts. These flags are in the second.
+// A hole is a gap inside matter. It counts as air, but for the pressure it stands in for the cell's material.
 const HOLE = 0x4000u;
+// What is airborne has no chain of support down to a wall.
 const AIRBORNE = 0x8000u;

@@ -50,6 +50,7 @@ fn note_stirred_rows(lowest: i32, highest: i32) {
 fn wake_if_stirred(strip: Strip) {
     note_stirred_rows(strip.bottom - 1, strip.bottom + STRIP_ROWS);
     if lowest_stirred <= highest_stirred {
-        wake_between(vec2(strip.left, lowest_stirred) - WAKING_DISTANCE, vec2(strip.left + 1, highest_stirred) + WAKING_DISTANCE);
+        let low = vec2(strip.left, lowest_stirred) - WAKING_DISTANCE;
+        wake_between(low, vec2(strip.left + 1, highest_stirred) + WAKING_DISTANCE);
     }
 }

@@ -101,7 +101,7 @@ const NEEDS_PHYSICS: &str = "needs physics";
 /// What work in the background leaves to be done on the device.
 enum Outcome {
     Nothing,
-    Stamp(Stamp),
+    Stamp(Box<Stamp>),
     /// The other rule, which now holds the cells.
     Rule(Rule),
 }
@@ -190,8 +190,10 @@ impl Simulation for Powder {
     }
 
     fn apply(&mut self, edit: &Edit, key: u64) -> Result<()> {
-        self.unfinished =
-            Some(self.stamp_for(edit, key)?.map(|stamp| stamp.map_or(Outcome::Nothing, Outcome::Stamp)));
+        self.unfinished = Some(
+            self.stamp_for(edit, key)?
+                .map(|stamp| stamp.map(Box::new).map_or(Outcome::Nothing, Outcome::Stamp)),
+        );
         Ok(())
     }
 

@@ -34,7 +34,7 @@ fn every_built_in_scene_describes_itself_steps_and_draws() {
             let mut run = after(20, &setup);
             let picture = run.picture(&GPU, run.picture_size()).unwrap();
             let is_blank = picture.pixels().all(|pixel| pixel == picture.get_pixel(0, 0));
-            assert_eq!(is_blank, *name == "powder/tiny", "{name}");
+            assert_eq!(is_blank, ["powder/tiny", "powder/sandbox"].contains(name), "{name}");
         }
     }
 }

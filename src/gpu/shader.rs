@@ -93,9 +93,14 @@ impl BoundKernel {
     /// The `@workgroup_size` of every kernel that takes no [`super::Shape`].
     pub const WORKGROUP: UVec2 = UVec2::new(16, 2);
 
+    /// The workgroups of such a kernel that hold at least `threads`.
+    pub fn workgroups_for(threads: UVec2) -> UVec2 {
+        (threads + Self::WORKGROUP - 1) / Self::WORKGROUP
+    }
+
     /// Runs at least `threads` invocations of such a kernel.
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass, threads: UVec2) {
-        self.dispatch_workgroups(pass, (threads + Self::WORKGROUP - 1) / Self::WORKGROUP);
+        self.dispatch_workgroups(pass, Self::workgroups_for(threads));
     }
 
     pub fn dispatch_workgroups(&self, pass: &mut wgpu::ComputePass, workgroups: UVec2) {

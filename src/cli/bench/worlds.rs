@@ -25,7 +25,7 @@ pub fn large(gpu: &Gpu) -> Result<Vec<Setup>> {
         wind_tunnel(side)?,
         busy_powder(side)?,
         resting_powder(side)?,
-        scattered("powder, physics", [612, 384])?.with("physics", true)?,
+        scattered_with_physics([612, 384])?,
         named("precipitate 1M", precipitate),
         named("box 1M", Setup::target("box")?.with("count", 1e6)?),
         classic_gas(200)?,
@@ -33,7 +33,7 @@ pub fn large(gpu: &Gpu) -> Result<Vec<Setup>> {
     if !gpu.is_software() {
         // The size at which the goals for a step and a frame are set.
         setups.extend([classic_gas(4096)?, ideal_gas(4096)?, busy_powder(4096)?]);
-        setups.push(scattered("powder, physics", [1920, 1080])?.with("physics", true)?);
+        setups.push(scattered_with_physics([1920, 1080])?);
     }
     Ok(setups)
 }
@@ -62,12 +62,16 @@ pub fn busy_powder(side: u32) -> Result<Setup> {
 }
 
 pub fn powder_with_physics(side: u32) -> Result<Setup> {
-    Ok(scattered("powder, physics", [side; 2])?.with("physics", true)?)
+    scattered_with_physics([side; 2])
 }
 
 /// The same, under a name that tells apart the trials of the kernel that shifts.
 pub fn powder_to_shift(side: u32) -> Result<Setup> {
     Ok(named(&format!("powder, shifts {side}²"), powder_with_physics(side)?))
+}
+
+fn scattered_with_physics(size: [u32; 2]) -> Result<Setup> {
+    Ok(scattered("powder, physics", size)?.with("physics", true)?)
 }
 
 /// A quarter sand and a quarter water.

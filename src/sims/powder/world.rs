@@ -44,7 +44,7 @@ pub struct Shared {
     pub tiles: UVec2,
     pub slots: wgpu::Buffer,
     /// Whether ageing or a reaction can leave a source.
-    pub makes_sources: bool,
+    makes_sources: bool,
     table: Sheet,
     woken_at: wgpu::Buffer,
 }

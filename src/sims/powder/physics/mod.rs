@@ -64,7 +64,7 @@ struct Dispatch {
 
 impl Dispatch {
     fn of_threads(kernel: BoundKernel, threads: UVec2) -> Self {
-        Self { kernel, workgroups: (threads + BoundKernel::WORKGROUP - 1) / BoundKernel::WORKGROUP }
+        Self { kernel, workgroups: BoundKernel::workgroups_for(threads) }
     }
 
     /// For so many columns of threads and rows of cells, numbered as `columns.wgsl` says.
